@@ -1,0 +1,1 @@
+"""Cintel's window and command line."""

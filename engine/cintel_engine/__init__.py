@@ -1,0 +1,1 @@
+"""Tables and everything computed from them. No Qt."""

@@ -1,0 +1,151 @@
+"""The numbers of a table: one stored sparse matrix, seen through the edits made since.
+
+An edit never copies the matrix. It changes which stored rows and columns show, or lays a few values over
+them, so it is instant at any size and an undo step holds next to nothing. The edited matrix is built when a
+job first asks for it.
+
+An axis is 0 for rows and 1 for columns. A line is a row or a column. Each line has an id that edits never
+change; ids past the stored matrix belong to lines added since.
+"""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cintel_engine.arrays import Floats, Ints
+
+_ID_BITS = 32
+_LOW_BITS = (1 << _ID_BITS) - 1
+
+
+class Store:
+    """A matrix by rows and, once needed, by columns; and the latest edited form of each."""
+
+    def __init__(self, by_row: csr_array) -> None:
+        self.by_row = by_row
+        self._lock = threading.RLock()
+        self._edited: dict[int, tuple[object, csr_array]] = {}
+
+    @cached_property
+    def by_column(self) -> csr_array:
+        return self.by_row.T.tocsr()
+
+    def edited(self, cells: Cells, axis: int) -> csr_array:
+        with self._lock:
+            if self._edited.get(axis, (None,))[0] is not cells.version:
+                self._edited.pop(axis, None)  # Free the old one before building the next.
+                self._edited[axis] = (cells.version, cells.build(axis))
+            return self._edited[axis][1]
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    store: Store
+    ids: tuple[Ints, Ints]
+    """For each axis, the id of the line at each position."""
+    id_counts: tuple[int, int]
+    changed_keys: Ints
+    """Sorted: a row's id in the high bits, a column's in the low."""
+    changed_values: Floats
+    """NaN clears a cell."""
+    version: object = field(default_factory=object, init=False)
+
+    @staticmethod
+    def of(by_row: csr_array) -> Cells:
+        height, width = by_row.shape
+        ids = (np.arange(height), np.arange(width))
+        return Cells(Store(by_row), ids, (height, width), np.empty(0, np.int64), np.empty(0))
+
+    def matrix(self, axis: int) -> csr_array:
+        """The lines of `axis` as the rows of a matrix, with sorted indices. Zeros may be stored."""
+        return self.store.edited(self, axis)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        """A small dense piece, NaN where nothing is stored. Quick at any table size."""
+        stored = self.store.by_row
+        row_ids, column_ids = self.ids[0][rows], self.ids[1][columns]
+        block = np.full((len(rows), len(columns)), np.nan)
+        wanted = column_ids.astype(stored.indices.dtype)
+        for at, row in enumerate(row_ids.tolist()):
+            if row < stored.shape[0]:
+                span = slice(stored.indptr[row], stored.indptr[row + 1])
+                _look_up(stored.indices[span], stored.data[span], wanted, block[at])
+        _look_up(self.changed_keys, self.changed_values, _keys(row_ids[:, None], column_ids), block)
+        return block
+
+    def with_values(self, rows: Ints, columns: Ints, values: Floats) -> Cells:
+        keys = np.concatenate([self.changed_keys, _keys(self.ids[0][rows], self.ids[1][columns])])
+        # Reversed, so that the first of equal keys, which `unique` keeps, is the latest.
+        keys, latest = np.unique(keys[::-1], return_index=True)
+        values = np.concatenate([self.changed_values, values])[::-1][latest]
+        return replace(self, changed_keys=keys, changed_values=values)
+
+    def with_lines(self, axis: int, positions: Ints) -> Cells:
+        """Only these lines, in this order."""
+        return self._with_ids(axis, self.ids[axis][positions], self.id_counts[axis])
+
+    def with_new_lines(self, axis: int, count: int) -> Cells:
+        first = self.id_counts[axis]
+        return self._with_ids(axis, np.append(self.ids[axis], np.arange(first, first + count)), first + count)
+
+    def _with_ids(self, axis: int, ids: Ints, id_count: int) -> Cells:
+        if axis == 0:
+            return replace(self, ids=(ids, self.ids[1]), id_counts=(id_count, self.id_counts[1]))
+        return replace(self, ids=(self.ids[0], ids), id_counts=(self.id_counts[0], id_count))
+
+    def build(self, axis: int) -> csr_array:
+        """Apply the edits. `matrix` caches this."""
+        across = 1 - axis
+        stored = self.store.by_column if axis else self.store.by_row
+        shape = (self.id_counts[axis], self.id_counts[across])
+        indptr = np.pad(stored.indptr, (0, shape[0] - stored.shape[0]), mode="edge")
+        matrix = csr_array((stored.data, stored.indices, indptr), shape=shape)
+        if len(self.changed_keys):
+            changed = (self.changed_keys >> _ID_BITS, self.changed_keys & _LOW_BITS)
+            matrix = _patched(matrix, changed[axis], changed[across], self.changed_values)
+        if not np.array_equal(self.ids[axis], np.arange(shape[0])):
+            matrix = matrix[self.ids[axis]]
+        if not np.array_equal(self.ids[across], np.arange(shape[1])):
+            matrix = matrix[:, self.ids[across]]
+            matrix.sort_indices()
+        return matrix
+
+
+def _keys(row_ids: Ints, column_ids: Ints) -> Ints:
+    return (row_ids.astype(np.int64) << _ID_BITS) | column_ids
+
+
+def _look_up(keys: Ints, values: Floats, wanted: Ints, out: Floats) -> None:
+    if len(keys):
+        at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        np.copyto(out, values[at], where=keys[at] == wanted)
+
+
+def _patched(matrix: csr_array, rows: Ints, columns: Ints, values: Floats) -> csr_array:
+    """`matrix` with these cells set, or cleared by NaN. Rows between the changed ones are copied whole."""
+    order = np.lexsort((columns, rows))
+    rows, columns, values = rows[order], columns[order].astype(matrix.indices.dtype), values[order]
+    changed_rows, firsts = np.unique(rows, return_index=True)
+    lengths = np.diff(matrix.indptr)
+    indices, data, copied = [], [], 0
+    for row, first, last in zip(changed_rows, firsts, [*firsts[1:], len(rows)], strict=True):
+        start, stop = matrix.indptr[row : row + 2]
+        line, latest = np.unique(
+            np.append(columns[first:last], matrix.indices[start:stop]), return_index=True
+        )
+        line_values = np.append(values[first:last], matrix.data[start:stop])[latest]
+        filled = ~np.isnan(line_values)
+        indices += [matrix.indices[copied:start], line[filled]]
+        data += [matrix.data[copied:start], line_values[filled]]
+        lengths[row], copied = filled.sum(), stop
+    indptr = np.append(0, np.cumsum(lengths)).astype(matrix.indptr.dtype)
+    parts = (
+        np.concatenate([*data, matrix.data[copied:]]),
+        np.concatenate([*indices, matrix.indices[copied:]]),
+    )
+    return csr_array((*parts, indptr), shape=matrix.shape)

@@ -1,0 +1,80 @@
+"""Changes to a table. Each returns a new table; for columns, edit the transposed table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cintel_engine.arrays import Ints
+from cintel_engine.errors import CintelError
+from cintel_engine.memory import require_memory
+from cintel_engine.table import Kind, Table
+
+Edit = Callable[[Table], Table]
+
+
+def on_columns(edit: Edit) -> Edit:
+    """The same edit, made to columns instead of rows."""
+    return lambda table: edit(table.transposed()).transposed()
+
+
+def set_cells(table: Table, rows: ArrayLike, columns: ArrayLike, values: ArrayLike) -> Table:
+    """Set the cell at each (row, column); NaN clears it."""
+    down, across = np.asarray(rows, dtype=np.intp), np.asarray(columns, dtype=np.intp)
+    numbers = np.asarray(values, dtype=np.float64)
+    if table.kind is Kind.COUNTS:
+        numbers = np.where(numbers == 0, np.nan, numbers)
+    if table.row_axis:
+        down, across = across, down
+    return replace(table, cells=table.cells.with_values(down, across, numbers))
+
+
+def add_rows(table: Table, names: Sequence[str]) -> Table:
+    rows = _checked(table, table.rows, names)
+    return replace(
+        table, rows=(*table.rows, *rows), cells=table.cells.with_new_lines(table.row_axis, len(rows))
+    )
+
+
+def rename_row(table: Table, index: int, name: str) -> Table:
+    before, after = table.rows[:index], table.rows[index + 1 :]
+    return replace(table, rows=(*before, *_checked(table, before + after, [name]), *after))
+
+
+def delete_rows(table: Table, positions: ArrayLike) -> Table:
+    return arrange_rows(table, np.delete(np.arange(len(table.rows)), np.asarray(positions, dtype=np.intp)))
+
+
+def arrange_rows(table: Table, order: Ints) -> Table:
+    """Keep the rows at these positions, in this order."""
+    rows = tuple(map(table.rows.__getitem__, order.tolist()))
+    return replace(table, rows=rows, cells=table.cells.with_lines(table.row_axis, order))
+
+
+def as_counts(table: Table) -> Table:
+    """Blanks become zeros."""
+    counts = Table.from_matrix(table.rows, table.columns, table.by_row.copy(), Kind.COUNTS)
+    return counts.with_nouns(table.row_noun, table.column_noun)
+
+
+def as_ratings(table: Table, keep_zeros: bool) -> Table:
+    """A count's zeros become values of 0, or else blanks."""
+    if not keep_zeros:
+        return replace(table, kind=Kind.RATINGS)
+    height, width = table.shape
+    require_memory("Filling in the zeros of", height, table.row_noun.plural, lambda rows: 24 * rows * width)
+    ratings = Table.from_dense(table.rows, table.columns, table.dense())
+    return ratings.with_nouns(table.row_noun, table.column_noun)
+
+
+def _checked(table: Table, existing: Sequence[str], new_names: Sequence[str]) -> list[str]:
+    names = [name.strip() for name in new_names]
+    if not all(names):
+        raise CintelError("A name cannot be empty.")
+    taken = set(names).intersection(existing)
+    for name in names:
+        if name in taken:
+            raise CintelError(f"The name “{name}” is already used by another {table.row_noun}.")
+        taken.add(name)
+    return names

@@ -1,0 +1,65 @@
+"""Hot loops, compiled by Numba on first use and cached on disk.
+
+Numba is imported only when a kernel first runs, which keeps it out of start-up and off the GUI thread.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_setup = threading.Lock()
+_unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+
+
+def _options(reorder_sums: bool) -> dict[str, Any]:
+    # Full fastmath would assume that there is no NaN, and NaN is how a blank is written.
+    return {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"} if reorder_sums else False}
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A serial function that releases the GIL. `map_parallel` runs it on several cores."""
+
+    def __init__(self, function: Callable[Arguments, Result], reorder_sums: bool = False) -> None:
+        self._function = function
+        self._options = _options(reorder_sums)
+        functools.update_wrapper(self, function)
+
+    @functools.cached_property
+    def dispatcher(self) -> Any:
+        with _setup:
+            import numba.extending
+
+            while _unregistered:
+                function, options = _unregistered.pop()
+                numba.extending.register_jitable(**options)(function)
+            return numba.njit(nogil=True, cache=True, **self._options)(self._function)
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        result: Result = self.dispatcher(*args, **kwargs)
+        return result
+
+
+def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Compile a module-level function that Python calls."""
+    return Kernel(function)
+
+
+def summing_kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """A kernel whose sums may be reordered, which lets them use SIMD."""
+    return Kernel(function, reorder_sums=True)
+
+
+def subroutine(function: Function) -> Function:
+    """Let kernels call this function.
+
+    Keep it in their file: Numba's cache notices a change only to the kernel's own file.
+    """
+    _unregistered.append((function, {"error_model": "numpy", "forceinline": True}))
+    return function

@@ -1,0 +1,1 @@
+"""How alike two rows are, and which rows are nearest."""
