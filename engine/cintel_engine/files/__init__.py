@@ -1,0 +1,1 @@
+"""Tables and projects to and from files."""

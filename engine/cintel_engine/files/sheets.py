@@ -1,0 +1,90 @@
+"""A table laid out as pairs or as a grid, in pieces small enough to cancel between."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from cintel_engine.arrays import Floats, Ints
+from cintel_engine.parallel import spans
+from cintel_engine.progress import Progress
+from cintel_engine.table import Kind, Noun, Table
+
+PIECE_CELLS = 250_000
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Cells by position. NaN is a blank."""
+
+    rows: Ints
+    columns: Ints
+    values: Floats
+
+
+def pair_headings(table: Table) -> list[str]:
+    """The last one tells a reader the kind of table."""
+    if (table.row_noun, table.column_noun) == (Noun.PERSON, Noun.ITEM):
+        return ["person", "item", "count" if table.kind is Kind.COUNTS else "rating"]
+    return ["row", "column", "count" if table.kind is Kind.COUNTS else "value"]
+
+
+def grid_corner(table: Table) -> str:
+    return "Blog" if table.column_noun is Noun.WORD else ""
+
+
+def stored_pairs(table: Table, progress: Progress, size: int = PIECE_CELLS) -> Iterator[Pairs]:
+    """The stored cells, row by row."""
+    matrix = table.by_row
+    for start, stop in spans(matrix.nnz, size):
+        progress.update(start / matrix.nnz)
+        lengths = np.diff(matrix.indptr.clip(start, stop))
+        rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        yield Pairs(rows, matrix.indices[start:stop], matrix.data[start:stop])
+
+
+def empty_lines(table: Table) -> Pairs:
+    """A cell in each row and column that has none stored, so that its name is written too."""
+    rows = np.flatnonzero(np.diff(table.by_row.indptr) == 0)
+    columns = empty_columns(table)
+    columns = columns[columns > 0] if 0 in rows else columns
+    return Pairs(
+        np.concatenate([rows, np.zeros_like(columns)]),
+        np.concatenate([np.zeros_like(rows), columns]),
+        np.full(len(rows) + len(columns), 0.0 if table.kind is Kind.COUNTS else np.nan),
+    )
+
+
+def empty_columns(table: Table) -> Ints:
+    empty = np.ones(len(table.columns), dtype=bool)
+    indices = table.by_row.indices
+    for start, stop in spans(len(indices), PIECE_CELLS):
+        empty[indices[start:stop]] = False
+    return np.flatnonzero(empty)
+
+
+def pair_frames(
+    table: Table, rows: pl.Series, columns: pl.Series, progress: Progress
+) -> Iterator[pl.DataFrame]:
+    """Lines of row, column and value, with each name as `rows` and `columns` spell it."""
+
+    def frame(pairs: Pairs) -> pl.DataFrame:
+        values = pl.Series(pairs.values, nan_to_null=True)
+        parts = (rows.gather(pairs.rows), columns.gather(pairs.columns), values)
+        return pl.DataFrame(dict(zip(pair_headings(table), parts, strict=True)))
+
+    yield from map(frame, stored_pairs(table, progress))
+    yield frame(empty_lines(table))
+
+
+def grid_blocks(table: Table, progress: Progress) -> Iterator[tuple[slice, Floats]]:
+    """Runs of whole rows, NaN for a blank."""
+    height, width = table.shape
+    for start, stop in spans(height, PIECE_CELLS // max(width, 1)):
+        progress.update(start / height)
+        yield slice(start, stop), table.take_rows(range(start, stop)).dense()
+
+
+def text_series(names: tuple[str, ...] | list[str]) -> pl.Series:
+    return pl.Series(names, dtype=pl.String)

@@ -1,0 +1,105 @@
+"""Save one table in the format that a file name asks for. docs/saving.md describes each."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from cintel_engine.errors import FileError
+from cintel_engine.files import delimited, sheets, workbook
+from cintel_engine.files.atomic import atomic_write
+from cintel_engine.files.json_table import write_json
+from cintel_engine.files.layout import Layout
+from cintel_engine.memory import require_memory
+from cintel_engine.phrases import listed
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.table import Noun, Table, unique_names
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".parquet")
+DENSE_SHARE = 0.25
+"""From about here, a grid's empty fields take less room than the names that pairs repeat."""
+LARGEST_WORD_GRID = 200_000_000
+
+
+def write_table(
+    table: Table, path: Path, layout: Layout | None = None, progress: Progress = UNWATCHED
+) -> None:
+    """Without a `layout`, the one that suits the table is used. JSON has its own."""
+    suffix = path.suffix.lower()
+    if suffix not in TABLE_SUFFIXES:
+        raise FileError(
+            f"A table cannot be saved as “{path.name}”. The formats are {listed(TABLE_SUFFIXES, most=9)}."
+        )
+    as_grid = _is_written_as_grid(table, suffix, layout)
+    with atomic_write(path) as file:
+        if suffix == ".json":
+            write_json(table, file, progress)
+        elif suffix == ".xlsx":
+            _write_workbook(table, file, as_grid, progress)
+        elif suffix == ".parquet":
+            file.write(_parquet(table, as_grid, progress).getbuffer())
+        else:
+            write = delimited.write_grid if as_grid else delimited.write_pairs
+            write(table, file, delimited.SEPARATORS[suffix], progress)
+        progress.check()
+
+
+def _is_written_as_grid(table: Table, suffix: str, layout: Layout | None) -> bool:
+    height, width = table.shape
+    if not height or not width:
+        return True  # A pair needs both names.
+    if layout in (Layout.GRID, Layout.PAIRS):
+        return layout is Layout.GRID
+    if suffix == ".parquet" or (suffix == ".xlsx" and not workbook.fits_a_sheet(height, width + 1)):
+        return False
+    if table.column_noun is Noun.WORD and height * width <= LARGEST_WORD_GRID:
+        return True
+    return bool(table.by_row.nnz >= DENSE_SHARE * height * width)
+
+
+def _pair_frames(table: Table, progress: Progress) -> Iterator[pl.DataFrame]:
+    return sheets.pair_frames(
+        table, sheets.text_series(table.rows), sheets.text_series(table.columns), progress
+    )
+
+
+def _write_workbook(table: Table, file: BinaryIO, as_grid: bool, progress: Progress) -> None:
+    lines: Iterator[Any]
+    if as_grid:
+        headings, height = [sheets.grid_corner(table), *table.columns], len(table.rows)
+        lines = (
+            [name, *values.tolist()]
+            for span, block in sheets.grid_blocks(table, UNWATCHED)
+            for name, values in zip(table.rows[span], block, strict=True)
+        )
+    else:
+        headings, height = sheets.pair_headings(table), table.by_row.nnz + len(sheets.empty_lines(table).rows)
+        lines = (line for frame in _pair_frames(table, UNWATCHED) for line in frame.iter_rows())
+    workbook.write_sheet(file, headings, lines, height, progress)
+
+
+def _parquet(table: Table, as_grid: bool, progress: Progress) -> io.BytesIO:
+    packed = io.BytesIO()
+    if as_grid:
+        _grid_frame(table).write_parquet(packed)
+        return packed
+    schema = dict(zip(sheets.pair_headings(table), (pl.String, pl.String, pl.Float64), strict=True))
+    try:
+        register_io_source(lambda *_: _pair_frames(table, progress), schema=schema).sink_parquet(packed)
+    except pl.exceptions.PolarsError:
+        progress.check()  # Polars wraps what a source raises, a cancel included.
+        raise
+    return packed
+
+
+def _grid_frame(table: Table) -> pl.DataFrame:
+    height, width = table.shape
+    require_memory("Saving a grid of", height, table.row_noun.plural, lambda rows: 24 * rows * width)
+    corner = unique_names([*table.columns, sheets.grid_corner(table) or table.row_noun.value])[-1]
+    values = zip(table.columns, np.ascontiguousarray(table.dense().T), strict=True)
+    names = sheets.text_series(table.rows).alias(corner)
+    return pl.DataFrame([names, *(pl.Series(name, column, nan_to_null=True) for name, column in values)])
