@@ -27,7 +27,7 @@ class Kernel(Generic[Arguments, Result]):
     """A serial function that releases the GIL. `map_parallel` runs it on several cores."""
 
     def __init__(self, function: Callable[Arguments, Result], reorder_sums: bool = False) -> None:
-        self._function = function
+        self.interpreted = function
         self._options = _options(reorder_sums)
         functools.update_wrapper(self, function)
 
@@ -39,7 +39,7 @@ class Kernel(Generic[Arguments, Result]):
             while _unregistered:
                 function, options = _unregistered.pop()
                 numba.extending.register_jitable(**options)(function)
-            return numba.njit(nogil=True, cache=True, **self._options)(self._function)
+            return numba.njit(nogil=True, cache=True, **self._options)(self.interpreted)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         result: Result = self.dispatcher(*args, **kwargs)

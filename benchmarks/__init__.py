@@ -1,0 +1,1 @@
+"""Cintel timed beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,74 @@
+"""Timing, memory and the report that every benchmark writes to."""
+
+import multiprocessing
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+import psutil
+
+
+def timed(work, repeats=3):
+    """The best time in seconds, and the result. Repeats stop once they have taken five seconds."""
+    times = []
+    while len(times) < repeats and sum(times) < 5:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def isolated(function, *arguments):
+    """Run a module-level function in a fresh process: its result and that process's peak bytes."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, function, arguments).result()
+
+
+def _with_peak(function, arguments):
+    # Sampled, because the system's own high-water mark is inherited from the parent.
+    process, finished, peak = psutil.Process(), threading.Event(), 0
+
+    def sample():
+        nonlocal peak
+        while not finished.wait(0.002):
+            peak = max(peak, process.memory_info().rss)
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        result = function(*arguments)
+    finally:
+        finished.set()
+        sampler.join()
+    return result, max(peak, process.memory_info().rss)
+
+
+class Report:
+    """Prints a Markdown table, a row at a time, and counts the targets that were missed."""
+
+    def __init__(self):
+        self.missed = 0
+
+    def heading(self, title):
+        print(f"\n## {title}\n\n| Job | Cintel | Peer | Target | |\n|---|---|---|---|---|", flush=True)
+
+    def row(self, job, ours, peer="", target="", met=None):
+        self.missed += met is not None and not met
+        verdict = "" if met is None else "met" if met else "**missed**"
+        print(f"| {job} | {ours} | {peer} | {target} | {verdict} |", flush=True)
+
+    def ratio(self, job, seconds, peer, peer_seconds, at_least=None):
+        ratio = peer_seconds / seconds
+        target = (f"{at_least:g}×", ratio >= at_least) if at_least else ()
+        self.row(job, f"{duration(seconds)} ({ratio:.1f}×)", f"{peer} {duration(peer_seconds)}", *target)
+
+    def time(self, job, seconds, at_most=None):
+        self.row(job, duration(seconds), "", *((duration(at_most), seconds <= at_most) if at_most else ()))
+
+    def memory(self, job, size, at_most=None):
+        target = (f"{at_most / 1e9:g} GB", size <= at_most) if at_most else ()
+        self.row(job, f"{size / 1e9:.2f} GB", "", *target)
+
+
+def duration(seconds):
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"

@@ -1,0 +1,109 @@
+"""Every row's nearest rows, without an n × n array."""
+
+from dataclasses import dataclass
+from queue import SimpleQueue
+
+import numpy as np
+
+from cintel_engine.arrays import Floats, Ints
+from cintel_engine.listing import Listing
+from cintel_engine.memory import require_memory
+from cintel_engine.parallel import CORES, map_parallel, spans
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.similarity import walk
+from cintel_engine.similarity.measures import Measure, is_wish_list
+from cintel_engine.similarity.scorer import Scorer
+from cintel_engine.table import Kind, Table
+
+STEPS_IN_A_PIECE = 30_000_000
+"""A few hundredths of a second, so that Cancel acts at once and the cores finish together."""
+BYTES_FOR_A_MATCH = 16 * (CORES + 2)
+TEACHING_TABLE = 100
+"""A table of up to this many cells is read pair by pair, so no match is hidden."""
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """A line for each row, best first. A short line is padded with index -1 and score NaN."""
+
+    index: Ints
+    score: Floats
+    shared: Ints
+
+    def listing(self, table: Table) -> Listing:
+        names, found = np.array(table.rows, dtype=object), self.index >= 0
+        return {
+            "name": np.repeat(names, found.sum(axis=1)),
+            "match": names[self.index[found]],
+            "score": self.score[found],
+            "shared": self.shared[found],
+        }
+
+
+def best_first(scores: Floats, shared: Ints) -> Ints:
+    """Positions by falling score. Ties go to more shared cells, then to table order; NaN comes last."""
+    return np.lexsort((-shared, -scores))
+
+
+def default_min_shared(table: Table) -> int:
+    """The least overlap on which a score in this table means anything."""
+    height, width = table.shape
+    if table.kind is Kind.COUNTS:
+        return int(is_wish_list(table))
+    return 1 if height * width <= TEACHING_TABLE else min(max(width // 4, 3), 5, width)
+
+
+def default_min_shared_by_row(table: Table) -> Ints:
+    """A fifth of what each row rated, up to 50: among many small overlaps, some agree by chance."""
+    least = default_min_shared(table)
+    if table.kind is Kind.COUNTS or least == 1:
+        return np.full(len(table.rows), least)
+    return np.clip(np.diff(table.by_row.indptr) // 5, least, 50)
+
+
+def nearest(
+    table: Table, measure: Measure, count: int, min_shared: int | Ints = 0, progress: Progress = UNWATCHED
+) -> Neighbours:
+    """Each row's `count` best matches with a defined score, in the order of `best_first`."""
+    height = len(table.rows)
+    count = max(min(count, height - 1), 1)
+    job = f"Keeping {count:,} matches each for"
+    require_memory(job, height, table.row_noun.plural, lambda rows: rows * count * BYTES_FOR_A_MATCH)
+    scorer = Scorer(table, measure)
+    least = np.broadcast_to(min_shared, height).astype(np.int64)
+    steps = scorer.run(walk.count_steps)(scorer.walk)
+    # A pair is scored once, for both its rows, so each core needs heaps of its own.
+    heaps = [(np.full((height, count), -np.inf), np.zeros((height, count), np.int64)) for _ in range(CORES)]
+    idle: SimpleQueue[tuple[Floats, Ints]] = SimpleQueue()
+    for heap in heaps:
+        idle.put(heap)
+
+    def score(rows: Ints) -> None:
+        heap = idle.get()
+        try:
+            scorer.run(walk.keep_best)(scorer.walk, rows, steps, least, *heap)
+        finally:
+            idle.put(heap)
+
+    index, best = np.empty((height, count), np.int32), np.empty((height, count))
+    shared = np.empty_like(index)
+
+    def rank(span: tuple[int, int]) -> None:
+        lines = slice(*span)
+        scores, ties = (np.hstack([heap[part][lines] for heap in heaps]) for part in (0, 1))
+        order = np.lexsort((-ties, -scores))[:, :count]
+        scores, ties = np.take_along_axis(scores, order, 1), np.take_along_axis(ties, order, 1)
+        found = scores > -np.inf
+        index[lines] = np.where(found, walk.LOW_BITS - (ties & walk.LOW_BITS), -1)
+        best[lines], shared[lines] = np.where(found, scores, np.nan), ties >> 32
+
+    map_parallel(score, _pieces(steps), progress.part(0, 0.95))
+    map_parallel(rank, spans(height, 50_000 // count), progress.part(0.95, 1))
+    return Neighbours(index, best, shared)
+
+
+def _pieces(steps: Ints) -> list[Ints]:
+    """Runs of rows that take about equally long."""
+    rows = np.arange(len(steps))
+    work = np.cumsum((steps / max(len(rows), 1) + 4) * (len(rows) - rows))
+    return np.split(rows, np.flatnonzero(np.diff(work // STEPS_IN_A_PIECE)) + 1) if len(rows) else []

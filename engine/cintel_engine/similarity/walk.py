@@ -1,0 +1,271 @@
+"""The kernels behind every similarity.
+
+To score one row against all others, walk its columns through the transposed table and add up a few sums for
+each other row met on the way. Only cells that two rows share cost time, and memory is linear.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cintel_engine.arrays import Floats, Ints
+from cintel_engine.kernels import kernel, subroutine
+
+PEARSON, EUCLIDEAN, MANHATTAN, COSINE, TANIMOTO = range(5)
+
+# A difference this small beside its terms has lost too many digits, and the pair is measured directly.
+CANCELLATION = 1e-4
+LOW_BITS = 0x7FFFFFFF
+
+
+class Walk(NamedTuple):
+    """A table and a measure, as kernels take them."""
+
+    row_starts: Ints
+    row_columns: Ints
+    row_values: Floats
+    column_starts: Ints
+    column_rows: Ints
+    column_values: Floats
+    totals: Floats
+    """For each row, Σx (Σ|x| for Manhattan) and Σx²."""
+    measure: int
+    absent_is_zero: bool
+
+
+@kernel
+def row_totals(starts: Ints, values: Floats, absolute: bool) -> Floats:
+    totals = np.zeros((len(starts) - 1, 2))
+    for row in range(len(totals)):
+        total = squares = 0.0
+        for value in values[starts[row] : starts[row + 1]]:
+            total += abs(value) if absolute else value
+            squares += value * value
+        totals[row, 0], totals[row, 1] = total, squares
+    return totals
+
+
+@kernel
+def count_steps(walk: Walk) -> Ints:
+    """How many cells each row's walk visits."""
+    steps = np.zeros(len(walk.row_starts) - 1, np.int64)
+    for row in range(len(steps)):
+        for column in walk.row_columns[walk.row_starts[row] : walk.row_starts[row + 1]]:
+            steps[row] += walk.column_starts[column + 1] - walk.column_starts[column]
+    return steps
+
+
+@subroutine
+def _sums_for_each_row(walk: Walk) -> int:
+    return 6 if walk.measure == PEARSON and not walk.absent_is_zero else 2
+
+
+@subroutine
+def _add_up(walk: Walk, row: int, first: int, sums: Floats) -> None:
+    """Add to the sums of each row from `first` on. A row's first sum counts the cells shared."""
+    # Unsigned indices spare a check for negative ones in the hottest loops.
+    one, two, three, four, five, six = (
+        np.uintp(1),
+        np.uintp(2),
+        np.uintp(3),
+        np.uintp(4),
+        np.uintp(5),
+        np.uintp(6),
+    )
+    rows, values = walk.column_rows, walk.column_values
+    for cell in range(walk.row_starts[row], walk.row_starts[row + 1]):
+        x, column = walk.row_values[cell], walk.row_columns[cell]
+        start, stop = walk.column_starts[column], walk.column_starts[column + 1]
+        skipped = np.searchsorted(rows[start:stop], first) if first else 0
+        others = range(np.uintp(start + skipped), np.uintp(stop))
+        if walk.measure == PEARSON and not walk.absent_is_zero:
+            for other in others:
+                at, y = np.uintp(rows[other]) * six, values[other]
+                sums[at] += 1
+                sums[at + one] += x * y
+                sums[at + two] += x
+                sums[at + three] += y
+                sums[at + four] += x * x
+                sums[at + five] += y * y
+        elif walk.measure == TANIMOTO:
+            for other in others:
+                sums[np.uintp(rows[other]) * two] += 1
+        elif walk.measure == MANHATTAN:
+            whole = 1.0 if walk.absent_is_zero else 0.0
+            for other in others:
+                at, y = np.uintp(rows[other]) * two, values[other]
+                sums[at] += 1
+                sums[at + one] += abs(x - y) - whole * (abs(x) + abs(y))
+        elif walk.measure == EUCLIDEAN and not walk.absent_is_zero:
+            for other in others:
+                at, y = np.uintp(rows[other]) * two, values[other]
+                sums[at] += 1
+                sums[at + one] += (x - y) * (x - y)
+        else:
+            for other in others:
+                at = np.uintp(rows[other]) * two
+                sums[at] += 1
+                sums[at + one] += x * values[other]
+
+
+@subroutine
+def _correlation(covariance: float, spread_x: float, spread_y: float) -> float:
+    if spread_x <= 0 or spread_y <= 0:
+        return np.nan
+    return min(max(covariance / np.sqrt(spread_x * spread_y), -1.0), 1.0)  # type: ignore[no-any-return]
+
+
+@subroutine
+def _measure_directly(walk: Walk, row: int, other: int) -> float:
+    """Pearson or a distance from the two rows' own values, free of cancellation."""
+    a, a_stop = walk.row_starts[row], walk.row_starts[row + 1]
+    b, b_stop = walk.row_starts[other], walk.row_starts[other + 1]
+    width = len(walk.column_starts) - 1
+    count = 0
+    x0 = y0 = sum_x = sum_y = xx = yy = xy = distance = 0.0
+    while a < a_stop or b < b_stop:
+        column_a = walk.row_columns[a] if a < a_stop else width
+        column_b = walk.row_columns[b] if b < b_stop else width
+        if column_a == column_b or walk.absent_is_zero:
+            x = walk.row_values[a] if column_a <= column_b else 0.0
+            y = walk.row_values[b] if column_b <= column_a else 0.0
+            distance += abs(x - y) if walk.measure == MANHATTAN else (x - y) * (x - y)
+            if count == 0:  # Measured from the first pair, a constant row is exactly 0.
+                x0, y0 = x, y
+            x, y = x - x0, y - y0
+            count, sum_x, sum_y, xx, yy, xy = (
+                count + 1,
+                sum_x + x,
+                sum_y + y,
+                xx + x * x,
+                yy + y * y,
+                xy + x * y,
+            )
+        a, b = a + (column_a <= column_b), b + (column_b <= column_a)
+    if walk.measure != PEARSON:
+        return distance
+    if walk.absent_is_zero:
+        zeros, count = width - count, width
+        sum_x, sum_y = sum_x - zeros * x0, sum_y - zeros * y0
+        xx, yy, xy = xx + zeros * x0 * x0, yy + zeros * y0 * y0, xy + zeros * x0 * y0
+    return _correlation(count * xy - sum_x * sum_y, count * xx - sum_x * sum_x, count * yy - sum_y * sum_y)
+
+
+@subroutine
+def _is_plainly_constant(spread: float, total: float, squares: float) -> bool:
+    """Sums of small whole and half ratings are exact, so no spread means no variation."""
+    return spread == 0 and squares < 1e9 and total * 4 == np.floor(total * 4)
+
+
+@subroutine
+def _pearson(count: float, xy: float, x: float, y: float, xx: float, yy: float) -> float:
+    """NaN if undefined, infinite if these sums cannot tell."""
+    spread_x, spread_y = count * xx - x * x, count * yy - y * y
+    if spread_x > CANCELLATION * count * xx and spread_y > CANCELLATION * count * yy:
+        return _correlation(count * xy - x * y, spread_x, spread_y)
+    if count < 2 or _is_plainly_constant(spread_x, x, xx) or _is_plainly_constant(spread_y, y, yy):
+        return np.nan
+    return np.inf
+
+
+@subroutine
+def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, shared: Ints) -> None:
+    """Turn the sums of `others` into scores (distances, for those measures), and zero the sums."""
+    stride, measure, starts, totals = _sums_for_each_row(walk), walk.measure, walk.row_starts, walk.totals
+    for place in range(len(others)):
+        other = np.uintp(others[place])
+        at = others[place] * stride
+        count, total = sums[at], sums[at + 1]
+        if count == 0 and not walk.absent_is_zero:
+            score = np.nan
+        elif stride == 6:
+            score = _pearson(count, total, sums[at + 2], sums[at + 3], sums[at + 4], sums[at + 5])
+            sums[at + 2] = sums[at + 3] = sums[at + 4] = sums[at + 5] = 0
+        elif measure == COSINE:
+            score = _correlation(total, totals[row, 1], totals[other, 1])
+        elif measure == TANIMOTO:
+            union = starts[row + 1] - starts[row] + starts[others[place] + 1] - starts[other] - count
+            score = count / union if union else np.nan
+        elif measure == PEARSON:
+            width = float(len(walk.column_starts) - 1)
+            score = _pearson(width, total, totals[row, 0], totals[other, 0], totals[row, 1], totals[other, 1])
+        elif walk.absent_is_zero:
+            power = 1 if measure == EUCLIDEAN else 0
+            apart = totals[row, power] + totals[other, power]
+            score = apart + (-2 * total if measure == EUCLIDEAN else total)
+            score = score if score >= CANCELLATION * apart else np.inf
+        else:
+            score = total
+        sums[at] = sums[at + 1] = 0
+        scores[place], shared[place] = score, count
+    for place in range(len(others)):
+        if scores[place] == np.inf:
+            scores[place] = _measure_directly(walk, row, others[place])
+
+
+@kernel
+def score_rows(walk: Walk, rows: Ints, scores: Floats, shared: Ints) -> None:
+    """Fill a line of `scores` and `shared` for each of `rows`."""
+    everyone = np.arange(len(walk.row_starts) - 1)
+    sums = np.zeros(len(everyone) * _sums_for_each_row(walk))
+    for line, row in enumerate(rows):
+        _add_up(walk, row, 0, sums)
+        _finish(walk, row, everyone, sums, scores[line], shared[line])
+        scores[line, row] = np.nan
+
+
+@subroutine
+def _later_rows_met(walk: Walk, row: int, last_met_by: Ints, met: Ints) -> Ints:
+    count = 0
+    for column in walk.row_columns[walk.row_starts[row] : walk.row_starts[row + 1]]:
+        for other in walk.column_rows[walk.column_starts[column] : walk.column_starts[column + 1]]:
+            if other > row and last_met_by[other] != row:
+                last_met_by[other], met[count] = row, other
+                count += 1
+    return met[:count]
+
+
+@subroutine
+def _offer(scores: Floats, ties: Ints, row: int, score: float, tie: int) -> None:
+    """Keep a match if it beats the row's worst, which is the root of the row's heap."""
+    if score < scores[row, 0] or (score == scores[row, 0] and tie < ties[row, 0]):
+        return
+    at, size = 0, scores.shape[1]
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        if child + 1 < size:
+            left, right = scores[row, child], scores[row, child + 1]
+            child += (right < left) | ((right == left) & (ties[row, child + 1] < ties[row, child]))
+        if score < scores[row, child] or (score == scores[row, child] and tie < ties[row, child]):
+            break
+        scores[row, at], ties[row, at] = scores[row, child], ties[row, child]
+        at = child
+    scores[row, at], ties[row, at] = score, tie
+
+
+@kernel
+def keep_best(walk: Walk, rows: Ints, steps: Ints, min_shared: Ints, best: Floats, ties: Ints) -> None:
+    """Score each of `rows` against the rows after it, and offer each score to both rows' heaps.
+
+    A tie holds the shared count above the inverted position, so that greater is better.
+    """
+    height = len(best)
+    everyone, met, last_met_by = np.arange(height), np.empty(height, np.intp), np.full(height, -1)
+    sums = np.zeros(height * _sums_for_each_row(walk))
+    scores, shared, worst = np.empty(height), np.empty(height, np.int32), best[:, 0].copy()
+    strangers_count = walk.absent_is_zero and min_shared.min() == 0
+    is_distance = walk.measure == EUCLIDEAN or walk.measure == MANHATTAN
+    for row in rows:
+        _add_up(walk, row, row + 1, sums)
+        meets_few = not strangers_count and steps[row] < height - row
+        others = _later_rows_met(walk, row, last_met_by, met) if meets_few else everyone[row + 1 :]
+        _finish(walk, row, others, sums, scores, shared)
+        for place in range(len(others)):
+            score = 1 / (1 + scores[place]) if is_distance else scores[place]
+            other, count = others[place], np.int64(shared[place])
+            if (score >= worst[row]) & (count >= min_shared[row]):
+                _offer(best, ties, row, score, count << 32 | LOW_BITS - other)
+                worst[row] = best[row, 0]
+            if (score >= worst[other]) & (count >= min_shared[other]):
+                _offer(best, ties, other, score, count << 32 | LOW_BITS - row)
+                worst[other] = best[other, 0]
