@@ -1,0 +1,1 @@
+"""Groups of rows: trees, k-means, maps and what sets each group apart."""

@@ -1,0 +1,54 @@
+"""Rescaling a table's values before they are compared. Blanks stay blank."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cintel_engine.arrays import Floats
+from cintel_engine.cluster.settings import Scaling
+from cintel_engine.edits import as_ratings
+from cintel_engine.table import Kind, Table
+
+
+def scaled(table: Table, scaling: Scaling) -> Table:
+    if scaling is Scaling.NONE:
+        return table
+    if scaling is Scaling.STANDARD and table.kind is Kind.COUNTS:
+        table = as_ratings(table, keep_zeros=True)
+    matrix = table.by_row
+    values = {Scaling.STANDARD: _standard_scores, Scaling.LOG: _logs, Scaling.TFIDF: _tf_idf}[scaling](matrix)
+    matrix = csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+    result = Table.from_matrix(table.rows, table.columns, matrix, table.kind)
+    return result.with_nouns(table.row_noun, table.column_noun)
+
+
+def column_sums(matrix: csr_array, values: Floats | None = None) -> Floats:
+    """Of one value for each stored cell; without `values`, the number of stored cells."""
+    sums = np.zeros(matrix.shape[1])
+    np.add.at(sums, matrix.indices, 1.0 if values is None else values)
+    return sums
+
+
+def _standard_scores(matrix: csr_array) -> Floats:
+    """(x - mean) / sample standard deviation, as R's `scale`; a constant column becomes 0."""
+    columns, filled = matrix.indices, column_sums(matrix)
+    # Measured from one of the column's own values, a constant column is exactly 0.
+    origin = np.zeros(matrix.shape[1])
+    origin[columns] = matrix.data
+    values: Floats = matrix.data - origin[columns]
+    values -= (column_sums(matrix, values) / np.maximum(filled, 1))[columns]
+    spread = np.sqrt(column_sums(matrix, values**2) / np.maximum(filled - 1, 1))
+    values /= np.where(spread > 0, spread, 1)[columns]
+    return values
+
+
+def _logs(matrix: csr_array) -> Floats:
+    """ln(1 + x), mirrored for negative values."""
+    values: Floats = np.copysign(np.log1p(np.abs(matrix.data)), matrix.data)
+    return values
+
+
+def _tf_idf(matrix: csr_array) -> Floats:
+    """x times 1 + ln((1 + rows) / (1 + rows that have the column))."""
+    rarity = 1 + np.log((1 + matrix.shape[0]) / (1 + column_sums(matrix)))
+    values: Floats = matrix.data * rarity[matrix.indices]
+    return values
