@@ -17,7 +17,7 @@ MOST_ZEROS = 20_000_000
 
 
 def writes_zeros(table: Table) -> bool:
-    """The zeros are what tells counts from ratings on reopening, but in a huge table they would swamp the file."""
+    """Zeros tell counts from ratings on reopening, but would swamp the file of a huge sparse table."""
     height, width = table.shape
     return table.kind is Kind.COUNTS and height * width - table.by_row.nnz <= MOST_ZEROS
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.parallel import spans
@@ -34,9 +35,8 @@ def grid_corner(table: Table) -> str:
     return "Blog" if table.column_noun is Noun.WORD else ""
 
 
-def stored_pairs(table: Table, progress: Progress, size: int = PIECE_CELLS) -> Iterator[Pairs]:
+def stored_pairs(matrix: csr_array, progress: Progress, size: int = PIECE_CELLS) -> Iterator[Pairs]:
     """The stored cells, row by row."""
-    matrix = table.by_row
     for start, stop in spans(matrix.nnz, size):
         progress.update(start / matrix.nnz)
         lengths = np.diff(matrix.indptr.clip(start, stop))
@@ -74,7 +74,7 @@ def pair_frames(
         parts = (rows.gather(pairs.rows), columns.gather(pairs.columns), values)
         return pl.DataFrame(dict(zip(pair_headings(table), parts, strict=True)))
 
-    yield from map(frame, stored_pairs(table, progress))
+    yield from map(frame, stored_pairs(table.by_row, progress))
     yield frame(empty_lines(table))
 
 

@@ -16,7 +16,7 @@ from cintel_engine.progress import Progress
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
-LONGEST_TEXT = 32_767
+_TEXT_WAS_CUT = -2
 
 
 def fits_a_sheet(height: int, width: int) -> bool:
@@ -64,12 +64,8 @@ class _Exact(float):
 def _write_line(sheet: Any, row: int, line: Sequence[Any]) -> None:
     for column, cell in enumerate(line):
         if isinstance(cell, str):
-            if len(cell) > LONGEST_TEXT:
-                raise TooLargeError(
-                    f"An Excel cell holds {LONGEST_TEXT:,} characters; “{cell[:30]}…” has more."
-                )
-            if cell:
-                sheet.write_string(row, column, cell)
+            if cell and sheet.write_string(row, column, cell) == _TEXT_WAS_CUT:
+                raise TooLargeError(f"“{cell[:30]}…” is too long for an Excel cell. Save it as CSV instead.")
         elif cell is not None and math.isfinite(cell):
             sheet.write_number(row, column, _Exact(cell))
 
