@@ -61,7 +61,7 @@ def matches(table: Table, row: int, measure: Measure, min_shared: int | None = N
 
 
 def pair(table: Table, row: int, other: int) -> Pair:
-    """The cells that both rows have. In counts that is every column, though one at 0 in both is not listed."""
+    """The cells that both rows have. In counts that is all of them, but 0 against 0 is not listed."""
     x, y = table.block([row, other], np.arange(len(table.columns)))
     both = ~np.isnan(x + y)
     line = None

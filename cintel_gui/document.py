@@ -1,0 +1,154 @@
+"""The open project, and the only way to change it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from cintel_engine.edits import Edit
+from cintel_engine.feeds.model import Feed
+from cintel_engine.project import Project
+from cintel_engine.table import Table
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The chosen person or item, which follows the user from tab to tab."""
+
+    name: str = ""
+    is_column: bool = False
+
+    def oriented(self, table: Table) -> Table:
+        """`table`, turned so that the focus is among its rows."""
+        return table.transposed() if self.is_column else table
+
+    def within(self, table: Table) -> Focus:
+        """This focus if the table has it, on either axis; else the first of its axis."""
+        for focus in (self, Focus(self.name, not self.is_column)):
+            if focus.name in focus.oriented(table).rows:
+                return focus
+        return Focus(next(iter(self.oriented(table).rows), ""), self.is_column)
+
+
+class Document(QObject):
+    loaded = Signal()
+    """Another project was opened. The other signals follow."""
+    table_changed = Signal()
+    """The current table was edited, or another became current."""
+    feeds_changed = Signal()
+    focus_changed = Signal()
+    changed = Signal()
+    """Anything that is saved changed, or was saved."""
+    notified = Signal(str)
+
+    def __init__(self, project: Project | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project or Project.empty()
+        self.undo_stack = QUndoStack(self)
+        self.focus = Focus().within(self.table)
+        self._saved: Project | None = self.project
+
+    @property
+    def table(self) -> Table:
+        return self.project.table
+
+    @property
+    def table_name(self) -> str:
+        return self.project.current
+
+    @property
+    def modified(self) -> bool:
+        """Whether the tables or feeds differ from those last opened or saved."""
+        saved = self._saved
+        return (
+            saved is None or saved.tables is not self.project.tables or saved.feeds is not self.project.feeds
+        )
+
+    @property
+    def settings_modified(self) -> bool:
+        return self._saved is None or self._saved.settings != self.project.settings
+
+    def load(self, project: Project, saved: bool = True) -> None:
+        """Start again from `project`. Pass `saved=False` if no file holds it yet."""
+        self.project, self._saved = project, project if saved else None
+        self.undo_stack.clear()
+        self.focus = Focus(**self.settings("focus")).within(self.table)
+        for signal in (self.loaded, self.table_changed, self.feeds_changed, self.focus_changed, self.changed):
+            signal.emit()
+
+    def mark_saved(self, project: Project) -> None:
+        """`project` is the snapshot that was written; edits made since then remain unsaved."""
+        self._saved = project
+        self.changed.emit()
+
+    def edit(self, label: str, edit: Edit) -> None:
+        """Change the current table as one undo step. A `CintelError` from `edit` changes nothing."""
+        self.change(label, self.project.with_table(self.table_name, edit(self.table)))
+
+    def add_table(self, name: str, table: Table) -> None:
+        """Add a table, or replace the one of that name, and make it current."""
+        self.change("Add Table", self.project.with_table(name, table))
+
+    def set_feeds(self, label: str, feeds: Sequence[Feed]) -> None:
+        self.change(label, replace(self.project, feeds=tuple(feeds)))
+
+    def change(self, label: str, project: Project) -> None:
+        self.undo_stack.push(_Step(label, self, project))
+
+    def switch_table(self, name: str) -> None:
+        self._become(replace(self.project, current=name))
+
+    def set_focus(self, focus: Focus) -> None:
+        if focus != self.focus:
+            self.focus = focus
+            self.focus_changed.emit()
+
+    def settings(self, section: str) -> Mapping[str, Any]:
+        """What `remember` was last given for the current table."""
+        values: Mapping[str, Any] = self.project.settings.get(self.table_name, {}).get(section, {})
+        return values
+
+    def remember(self, section: str, values: Mapping[str, Any]) -> None:
+        """Keep JSON values with the current table. Not an undo step."""
+        if values != self.settings(section):
+            self._become(self.project.with_settings(section, values))
+
+    def notify(self, text: str) -> None:
+        """Tell the user something that needs no answer."""
+        self.notified.emit(text)
+
+    def restore(self, snapshot: Project) -> None:
+        """Take the tables and feeds of `snapshot`. Settings stay as they are, since undo skips them."""
+        settings = {**snapshot.settings, **self.project.settings}
+        self._become(replace(snapshot, settings={n: s for n, s in settings.items() if n in snapshot.tables}))
+
+    def _become(self, project: Project) -> None:
+        before, focus_before, self.project = self.project, self.focus, project
+        if project.table is not before.table or project.current != before.current:
+            switched = project.current != before.current
+            self.focus = (Focus() if switched else self.focus).within(self.table)
+            moved = self.focus != focus_before
+            self.table_changed.emit()
+            if moved:
+                self.focus_changed.emit()
+        if project.feeds is not before.feeds:
+            self.feeds_changed.emit()
+        self.changed.emit()
+
+
+class _Step(QUndoCommand):
+    """Projects are immutable and share their storage, so an undo step is just the two snapshots."""
+
+    def __init__(self, label: str, document: Document, after: Project) -> None:
+        super().__init__(label)
+        self._document, self._before, self._after = document, document.project, after
+
+    def redo(self) -> None:
+        self._document.restore(self._after)
+
+    def undo(self) -> None:
+        self._document.restore(self._before)

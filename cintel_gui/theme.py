@@ -1,0 +1,65 @@
+"""Colours and icons, all derived from the system's palette so that light and dark both work."""
+
+from PySide6.QtCore import QByteArray, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from cintel_resources import ICONS
+
+MARGIN = 12
+SPACING = 8
+
+
+def is_dark(palette: QPalette) -> bool:
+    return palette.base().color().lightness() < 128
+
+
+def mix(start: QColor, end: QColor, share: float) -> QColor:
+    channels = zip(*((colour.red(), colour.green(), colour.blue()) for colour in (start, end)), strict=True)
+    red, green, blue = (round(a + (b - a) * share) for a, b in channels)
+    return QColor(red, green, blue)
+
+
+def accent(palette: QPalette) -> QColor:
+    return QColor("#5aa9e6" if is_dark(palette) else "#1f6fb2")
+
+
+def warning(palette: QPalette) -> QColor:
+    return QColor("#f2917f" if is_dark(palette) else "#b3362a")
+
+
+def muted(palette: QPalette) -> QColor:
+    """For text that explains rather than informs."""
+    return mix(palette.text().color(), palette.base().color(), 0.38)
+
+
+def hairline(palette: QPalette) -> QColor:
+    return mix(palette.base().color(), palette.text().color(), 0.13)
+
+
+def icon(name: str) -> QIcon:
+    """A line icon from the resources, drawn in the theme's text colour at any density."""
+    return QIcon(_LineIcon((ICONS / f"{name}.svg").read_text("utf-8")))
+
+
+class _LineIcon(QIconEngine):
+    def __init__(self, svg: str) -> None:
+        super().__init__()
+        self._svg = svg
+
+    def clone(self) -> QIconEngine:
+        return _LineIcon(self._svg)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        palette = QGuiApplication.palette()
+        fade = 0.65 if mode == QIcon.Mode.Disabled else 0.2
+        colour = mix(palette.windowText().color(), palette.window().color(), fade)
+        svg = QByteArray(self._svg.replace("currentColor", colour.name()).encode())
+        QSvgRenderer(svg).render(painter, QRectF(rect))
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, pixmap.rect(), mode, state)
+        return pixmap

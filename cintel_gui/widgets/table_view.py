@@ -1,0 +1,84 @@
+"""The look shared by every list and grid."""
+
+from typing import TypeAlias
+
+from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from cintel_gui import theme
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+PADDING = 8
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Header(QHeaderView):
+    """Flat sections. Qt's own painting also asks the model about every selected cell, which takes seconds."""
+
+    def __init__(self, orientation: Qt.Orientation, view: QTableView) -> None:
+        super().__init__(orientation, view)
+        self.lines = 1
+        self.setSectionsClickable(True)
+        self.setResizeContentsPrecision(0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumWidth(), self.fontMetrics().lineSpacing() * self.lines + 12)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        palette, model, orientation = self.palette(), self.model(), self.orientation()
+        background = theme.mix(palette.base().color(), palette.window().color(), 0.6)
+        if self.highlightSections() and self._is_touched(section):
+            background = theme.mix(background, theme.accent(palette), 0.22)
+        painter.fillRect(rect, background)
+        painter.setPen(theme.hairline(palette))
+        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
+        painter.drawLine(rect.topRight(), rect.bottomRight())
+        inner = rect.adjusted(PADDING, 0, -PADDING, 0)
+        alignment = model.headerData(section, orientation, Qt.ItemDataRole.TextAlignmentRole) or LEFT
+        painter.setPen(palette.text().color())
+        painter.drawText(
+            inner, alignment, self._fitted(str(model.headerData(section, orientation) or ""), inner.width())
+        )
+
+    def _fitted(self, text: str, width: int) -> str:
+        """`text` broken at spaces into at most `lines` lines, each shortened to `width` if need be."""
+        metrics, words = self.fontMetrics(), text.split()
+        lines = words[:1]
+        for word in words[1:]:
+            if len(lines) < self.lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") > width:
+                lines.append(word)
+            else:
+                lines[-1] += f" {word}"
+        return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines)
+
+    def _is_touched(self, section: int) -> bool:
+        selection = self.selectionModel().selection()
+        return any(section in span for span in selected_spans(selection, self.orientation()))
+
+
+def selected_spans(selection: QItemSelection, orientation: Qt.Orientation) -> list[range]:
+    """The rows (vertical) or columns of each selected block, without visiting its cells."""
+    blocks = [selection.at(at) for at in range(selection.count())]
+    if orientation == Qt.Orientation.Vertical:
+        return [range(block.top(), block.bottom() + 1) for block in blocks]
+    return [range(block.left(), block.right() + 1) for block in blocks]
+
+
+class TableView(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.column_header = Header(Qt.Orientation.Horizontal, self)
+        self.row_header = Header(Qt.Orientation.Vertical, self)
+        self.setHorizontalHeader(self.column_header)
+        self.setVerticalHeader(self.row_header)
+        self.row_header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.row_header.setDefaultSectionSize(self.fontMetrics().height() + 12)
+        self.setWordWrap(False)
+        self.setShowGrid(False)
+
+    def selected_lines(self, orientation: Qt.Orientation) -> list[int]:
+        """The rows (vertical) or columns that the selection touches, in order."""
+        return sorted(set().union(*selected_spans(self.selectionModel().selection(), orientation)))

@@ -1,0 +1,63 @@
+"""Labels and tooltips that never read users' text as markup."""
+
+import html
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QWidget
+
+from cintel_gui import theme
+
+
+def plain_tip(text: str) -> str:
+    """Tooltips always guess whether they hold rich text, so give them rich text that says `text`."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """In menus, buttons and tabs, a lone & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def plain_label(text: str = "", wrap: bool = False) -> QLabel:
+    return _plain(QLabel(), text, wrap)
+
+
+def muted_label(text: str = "") -> QLabel:
+    """A wrapping line of explanation."""
+    return _plain(_MutedLabel(), text, wrap=True)
+
+
+def heading_label(text: str = "") -> QLabel:
+    label = plain_label(text)
+    font = label.font()
+    font.setBold(True)
+    font.setPointSizeF(font.pointSizeF() * 1.15)
+    label.setFont(font)
+    # A long name must not widen the window.
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return label
+
+
+def buddy_label(text: str, buddy: QWidget) -> QLabel:
+    """A control's caption; the letter after & moves the focus to the control."""
+    label = QLabel(text)
+    label.setBuddy(buddy)
+    return label
+
+
+def _plain(label: QLabel, text: str, wrap: bool) -> QLabel:
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    label.setText(text)
+    return label
+
+
+class _MutedLabel(QLabel):
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Polish, QEvent.Type.PaletteChange):
+            palette, colour = self.palette(), theme.muted(QApplication.palette())
+            if palette.windowText().color() != colour:
+                palette.setColor(QPalette.ColorRole.WindowText, colour)
+                self.setPalette(palette)
+        return super().event(event)
