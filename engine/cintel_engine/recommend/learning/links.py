@@ -1,0 +1,96 @@
+"""Weights for the rarely rated items outside the head, so that liking one of them counts too.
+
+Each is a regression on that item alone, (XᵀX)[j, i] / ((XᵀX)[j, j] + λ), and only the strongest are kept.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cintel_engine.arrays import Floats, Ints
+from cintel_engine.kernels import kernel
+from cintel_engine.parallel import map_parallel
+from cintel_engine.progress import Progress
+
+LINKS_AN_ITEM = 40
+_MOST_STEPS = 3e9
+_STEPS_A_PIECE = 1e7
+
+
+def link_strength(gram: Floats, weights: Floats, ridge: float) -> float:
+    """How much smaller the joint weights are than the one-item ones, over the head's rarest items."""
+    rarest = slice(-max(len(gram) // 10, 1), None)
+    alone = gram[rarest] / (gram.diagonal()[rarest, None] + ridge) * (weights[rarest] != 0)
+    return float(np.clip(np.vdot(alone, weights[rarest]) / (np.vdot(alone, alone) + 1e-12), 0.01, 1))
+
+
+def tail_links(liking: csr_array, tail: Ints, ridge: float, progress: Progress) -> csr_array:
+    """Items × items, with rows filled for the `tail` only."""
+    width = liking.shape[1]
+    if not len(tail):
+        return csr_array((width, width), dtype=np.float32)
+    raters = _affordable_raters(liking, tail, progress)
+    steps = np.append(0, np.cumsum(np.diff(liking.indptr)[raters.indices]))[raters.indptr[1:]]
+    pieces = np.split(np.arange(len(tail)), np.flatnonzero(np.diff(steps // _STEPS_A_PIECE)) + 1)
+    targets = np.zeros((width, LINKS_AN_ITEM), np.int32)
+    weights = np.zeros((width, LINKS_AN_ITEM), np.float32)
+
+    def link(piece: Ints) -> None:
+        own = raters[piece]
+        by_item = (own.indptr.astype(np.int32), own.indices.astype(np.int32), own.data)
+        by_person = (liking.indptr.astype(np.int32, copy=False), liking.indices, liking.data)
+        _link(tail[piece], by_item, by_person, ridge, targets, weights)
+
+    map_parallel(link, pieces, progress)
+    indptr = np.arange(0, weights.size + 1, LINKS_AN_ITEM)
+    links = csr_array((weights.ravel(), targets.ravel(), indptr), shape=(width, width))
+    links.eliminate_zeros()
+    return links
+
+
+def _affordable_raters(liking: csr_array, tail: Ints, progress: Progress) -> csr_array:
+    """Tail items × people. The busiest people cost most and say least, so a huge table leaves them out."""
+    in_tail = liking[:, tail]
+    progress.check()
+    lengths = np.diff(liking.indptr)
+    order = np.argsort(lengths, kind="stable")
+    steps = np.cumsum((np.diff(in_tail.indptr) * lengths.astype(np.float64))[order])
+    too_busy = np.zeros(len(lengths), bool)
+    too_busy[order[steps > _MOST_STEPS]] = True
+    in_tail.data[np.repeat(too_busy, np.diff(in_tail.indptr))] = 0
+    in_tail.eliminate_zeros()
+    progress.check()
+    return in_tail.T.tocsr()
+
+
+@kernel
+def _link(
+    items: Ints,
+    by_item: tuple[Ints, Ints, Floats],
+    by_person: tuple[Ints, Ints, Floats],
+    ridge: float,
+    targets: Ints,
+    weights: Floats,
+) -> None:
+    item_starts, raters, item_liking = by_item
+    person_starts, rated, person_liking = by_person
+    sums = np.zeros(len(targets), np.float32)
+    for place, item in enumerate(items):
+        for at in range(item_starts[place], item_starts[place + 1]):
+            liked = item_liking[at]
+            for other in range(person_starts[raters[at]], person_starts[raters[at] + 1]):
+                sums[rated[other]] += liked * person_liking[other]
+        divisor = sums[item] + ridge
+        sums[item] = 0
+        best, best_targets = weights[item], targets[item]
+        # A second walk visits just the sums that were touched, and leaves them at 0 for the next item.
+        for at in range(item_starts[place], item_starts[place + 1]):
+            for other in range(person_starts[raters[at]], person_starts[raters[at] + 1]):
+                total, slot = sums[rated[other]], len(best) - 1
+                sums[rated[other]] = 0
+                if total > best[slot]:
+                    while slot and total > best[slot - 1]:
+                        best[slot], best_targets[slot] = best[slot - 1], best_targets[slot - 1]
+                        slot -= 1
+                    best[slot], best_targets[slot] = total, rated[other]
+        for slot in range(len(best)):
+            best[slot] /= divisor

@@ -1,0 +1,139 @@
+"""The list for one person or a group, with the words that go with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.errors import TooLargeError
+from cintel_engine.listing import Listing
+from cintel_engine.phrases import listed
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.recommend.holdout import cell_rows
+from cintel_engine.recommend.lists import top_lists, without_rounding_noise
+from cintel_engine.recommend.ranking import best_in_lines
+from cintel_engine.recommend.recommender import Explanation, Recommender
+
+LARGEST_GROUP_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class _Members:
+    """Members × items."""
+
+    score: Floats
+    rating: Floats
+    """Their own, else the predicted one, else their mean."""
+    has_rated: Flags
+    has_score: Flags
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """Everything that can be suggested, best first."""
+
+    recommender: Recommender
+    rows: tuple[int, ...]
+    items: Ints
+    listing: Listing
+    description: str
+    """What the list is, or why it is empty."""
+    members: _Members | None = None
+
+    def top(self, count: int) -> Listing:
+        """In the layout of `Lists.listing`."""
+        table, items = self.recommender.table, self.items[:count]
+        return {
+            "name": [" + ".join(table.rows[row] for row in self.rows)] * len(items),
+            "item": [table.columns[item] for item in items],
+            "predicted": self.listing["predicted" if self.recommender.predicts_ratings else "score"][:count],
+            "support": self.listing["support"][:count],
+        }
+
+    def explain(self, item: int, progress: Progress = UNWATCHED) -> Explanation:
+        if self.members is None:
+            return self.recommender.explain(self.rows[0], item, progress)
+        members, table = self.members, self.recommender.table
+        unrated = np.where(members.has_score[:, item], "predicted", "no prediction")
+        parts = members.score[:, item] / len(self.rows)
+        lines = {
+            str(table.row_noun): [table.rows[row] for row in self.rows],
+            "basis": np.where(members.has_rated[:, item], "has rated it", unrated).tolist(),
+            "rating": members.rating[:, item],
+            "adds": parts,
+        }
+        if not self.recommender.predicts_ratings:
+            del lines["rating"]
+        score = float(parts.sum())
+        introduction = f"Each member’s own score, divided by {len(self.rows)}."
+        return Explanation(introduction, lines, {"adds": score}, score, f"These add up to {score:.3f}.")
+
+
+def suggest(
+    recommender: Recommender, rows: Sequence[int], new_to_all: bool = True, progress: Progress = UNWATCHED
+) -> Suggestions:
+    """For a group, `new_to_all` leaves out whatever any member has rated, and otherwise what all have."""
+    if len(rows) > 1:
+        return _for_group(recommender, np.array(rows), new_to_all, progress)
+    (row,), table = rows, recommender.table
+    lists = top_lists(recommender, np.array(rows), None, progress)
+    if len(lists.item):
+        description = recommender.describe(row)
+    elif len(table.row(row)[0]) == len(table.columns):
+        description = f"{table.rows[row]} already has a rating for every {table.column_noun}."
+    else:
+        description = recommender.why_empty(row)
+    listing = _listing(recommender, lists.item, lists.score, {"predicted": lists.predicted}, lists.support)
+    return Suggestions(recommender, (row,), lists.item, listing, description)
+
+
+def _for_group(recommender: Recommender, rows: Ints, new_to_all: bool, progress: Progress) -> Suggestions:
+    """Items by the mean of the members' scores."""
+    table = recommender.table
+    most = LARGEST_GROUP_CELLS // max(len(table.columns), 1)
+    if len(rows) > most:
+        raise TooLargeError(f"In a table this wide, a group can have up to {table.row_noun.counted(most)}.")
+    members, support = _score_members(recommender, rows, progress)
+    score = members.score.mean(axis=0, dtype=np.float64)
+    is_old = members.has_rated.any(axis=0) if new_to_all else members.has_rated.all(axis=0)
+    is_open = ~is_old & members.has_score.any(axis=0)
+    candidates = np.where(is_open, without_rounding_noise(score), np.nan)
+    _, items = best_in_lines(candidates[None], support[None], None)
+    ratings = {"predicted": members.rating.mean(axis=0)[items], "lowest": members.rating.min(axis=0)[items]}
+    listing = _listing(recommender, items, score[items], ratings, support[items])
+    names = listed([table.rows[row] for row in rows])
+    if len(items):
+        description = f"The mean of the scores of {names}."
+    elif is_old.all():
+        description = f"No {table.column_noun} is new to {'all' if new_to_all else 'any'} of {names}."
+    else:
+        description = recommender.why_empty(int(rows[0]))
+    return Suggestions(recommender, tuple(rows.tolist()), items, listing, description, members)
+
+
+def _score_members(recommender: Recommender, rows: Ints, progress: Progress) -> tuple[_Members, Ints]:
+    scores, own = recommender.scores(rows, progress), recommender.table.by_row[rows]
+    cells = (cell_rows(own), own.indices)
+    has_rated = np.zeros(scores.score.shape, bool)
+    has_rated[cells] = True
+    has_score = ~np.isnan(scores.score) & ~has_rated
+    # Without a prediction a member is neither for nor against, which leaving them out would not achieve.
+    counts, overall = np.diff(own.indptr), own.data.mean() if own.nnz else 0.0
+    usual = np.where(counts, own.sum(axis=1) / np.maximum(counts, 1), overall)
+    rating = np.where(has_score, scores.predicted, usual[:, None])
+    rating[cells] = own.data
+    score = rating if recommender.ranks_by_rating else np.nan_to_num(scores.score)
+    return _Members(score, rating, has_rated, has_score), np.where(has_score, scores.support, 0).max(axis=0)
+
+
+def _listing(
+    recommender: Recommender, items: Ints, score: Floats, ratings: dict[str, Floats], support: Ints
+) -> Listing:
+    table = recommender.table
+    return {
+        str(table.column_noun): np.array(table.columns, dtype=object)[items],
+        **({} if recommender.ranks_by_rating else {"score": score}),
+        **(ratings if recommender.predicts_ratings else {}),
+        "support": support,
+    }
