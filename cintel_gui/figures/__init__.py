@@ -1,0 +1,1 @@
+"""One painter a figure, used by the screen and by every export."""

@@ -1,0 +1,161 @@
+"""What figures draw on. One unit is 1/96 inch: a pixel of an ordinary screen."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
+from shiboken6 import Shiboken
+
+from cintel_engine.arrays import Floats
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_gui.figures.style import Style
+from cintel_gui.figures.text import TEXT_SIZE, font, shortened, text_width
+
+BATCH = 500
+"""Shapes in one call to Qt, which holds the GIL while it draws them."""
+VECTOR_DETAIL = 4.0
+
+
+class Align(float, Enum):
+    """The share of a text that lies before its anchor."""
+
+    START = 0.0
+    CENTRE = 0.5
+    END = 1.0
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+class Canvas:
+    def __init__(self, painter: QPainter, style: Style, progress: Progress = UNWATCHED) -> None:
+        self.painter = painter
+        self.style = style
+        self.progress = progress
+        self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        self.detail = painter.deviceTransform().m11() if self.is_raster else VECTOR_DETAIL
+        """Pixels in a unit: what is finer than this need not be drawn."""
+        self._fonts = cache(font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    @contextmanager
+    def clipped(self, area: QRectF) -> Iterator[None]:
+        self.painter.save()
+        try:
+            self.painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+            yield
+        finally:
+            self.painter.restore()
+
+    def fill(self, area: QRectF, colour: str | QColor) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.fillRect(area, QColor(colour))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def image(self, area: QRectF, image: QImage) -> None:
+        """Stretched without smoothing, so that cells keep their edges."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawImage(area, image)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str | None = None,
+        *,
+        align: Align = Align.START,
+        width: float = math.inf,
+        size: int = TEXT_SIZE,
+        bold: bool = False,
+        angle: float = 0.0,
+    ) -> None:
+        """One line centred on `y`, shortened to `width`, turned clockwise about (x, y) by `angle` degrees."""
+        self.progress.check()
+        shown = shortened(text, width, size, bold)
+        start = QPointF(-align.value * text_width(shown, size, bold), 0.36 * size)
+        self.painter.setFont(self._fonts(size, bold))
+        self.painter.setPen(QColor(colour or self.style.text))
+        if not angle:
+            self.painter.drawText(start + QPointF(x, y), shown)
+            return
+        self.painter.save()
+        self.painter.translate(x, y)
+        self.painter.rotate(angle)
+        self.painter.drawText(start, shown)
+        self.painter.restore()
+
+    def lines(
+        self, ends: ArrayLike, colour: str | QColor, width: float = 1.0, *, dashed: bool = False
+    ) -> None:
+        """Smooth lines at any angle, from rows of x1, y1, x2, y2."""
+        pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        self.painter.setPen(pen)
+        self._in_batches(self.painter.drawLines, QLineF, np.reshape(ends, (-1, 4)))
+
+    def rules(self, ends: ArrayLike, colour: str | QColor, width: float = 1.0) -> None:
+        """Level and upright lines, kept sharp by filling whole pixels."""
+        if not self.is_raster:
+            self.lines(ends, colour, width)
+            return
+        points = np.reshape(ends, (-1, 2, 2))
+        thickness = max(round(width * self.detail), 1) / self.detail
+        pixels = np.round(points * self.detail) / self.detail
+        corner = np.minimum(pixels[:, 0], pixels[:, 1]) - int(thickness * self.detail / 2) / self.detail
+        self.boxes(np.hstack([corner, np.abs(pixels[:, 1] - pixels[:, 0]) + thickness]), colour)
+
+    def boxes(self, boxes: ArrayLike, colour: str | QColor) -> None:
+        """Filled rectangles, from rows of x, y, width, height."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self._in_batches(self.painter.drawRects, QRectF, np.reshape(boxes, (-1, 4)))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def dots(self, centres: ArrayLike, colour: str | QColor, radius: float = 3.5) -> None:
+        """Discs, from rows of x, y."""
+        points = np.reshape(centres, (-1, 2))
+        if self.is_raster and len(points) > BATCH // 10:
+            self._stamp(points, colour, radius)
+            return
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        for x, y in points.tolist():
+            self.progress.check()
+            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def polygon(self, corners: list[tuple[float, float]], colour: str | QColor) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawPolygon([QPointF(x, y) for x, y in corners])
+
+    def _stamp(self, points: Floats, colour: str | QColor, radius: float) -> None:
+        """Copying one picture of a disc is several times quicker than filling each."""
+        half = math.ceil(radius * self.detail) + 1
+        disc = QImage(2 * half, 2 * half, QImage.Format.Format_ARGB32_Premultiplied)
+        disc.fill(0)
+        with QPainter(disc) as painter:
+            Canvas(painter, self.style).dots([half, half], colour, radius * self.detail)
+        disc.setDevicePixelRatio(self.detail)
+        for x, y in ((np.round(points * self.detail) - half) / self.detail).tolist():
+            self.painter.drawImage(QPointF(x, y), disc)
+
+    def _in_batches(self, draw: Any, shape: type, rows: ArrayLike) -> None:
+        """Qt reads the shapes straight from the array: both kinds are four doubles."""
+        packed = np.ascontiguousarray(rows, dtype=np.float64)
+        for start in range(0, len(packed), BATCH):
+            self.progress.check()
+            batch = packed[start : start + BATCH]
+            first = Shiboken.wrapInstance(batch.ctypes.data, shape)
+            draw(first, len(batch))

@@ -1,0 +1,150 @@
+"""The tree in a circle, with the root in the middle."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from cintel_engine.arrays import Floats, Ints
+from cintel_gui.figures.axes import Scale
+from cintel_gui.figures.canvas import Align, Canvas, faded
+from cintel_gui.figures.clusters.branch_painting import telling
+from cintel_gui.figures.clusters.labels import size_and_step, spaced, thinning_notice
+from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour, paint_key
+from cintel_gui.figures.clusters.outline import Branches, Outline
+from cintel_gui.figures.clusters.plane import PlaneFigure, within
+from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, text_width
+
+GAP = 0.2
+"""The angle left open at the top for the axis, in radians."""
+LABEL_OFFSET = 11
+LARGEST_RADIUS = 1600
+
+
+@dataclass(frozen=True)
+class Polar:
+    centre: Floats
+    angles: Scale
+    radii: Scale
+    label_room: float
+
+    @property
+    def rim(self) -> float:
+        return self.radii.start
+
+    @property
+    def pitch(self) -> float:
+        return (self.rim + LABEL_OFFSET) * (self.angles.at(1) - self.angles.at(0))
+
+    def points(self, angles: Floats, radii: ArrayLike) -> Floats:
+        return np.column_stack([np.cos(angles) * radii, np.sin(angles) * radii]) + self.centre
+
+    def arcs(self, radii: Floats, starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
+        """Short straight pieces, and the arc that each belongs to."""
+        pieces = np.maximum(np.ceil(np.abs(stops - starts) * np.sqrt(radii) * 1.2), 1).astype(np.int64)
+        arc = np.repeat(np.arange(len(pieces)), pieces)
+        step = ((stops - starts) / pieces)[arc]
+        angles = starts[arc] + (np.arange(len(arc)) - (np.cumsum(pieces) - pieces)[arc]) * step
+        return np.hstack([self.points(angles, radii[arc]), self.points(angles + step, radii[arc])]), arc
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Circle(PlaneFigure):
+    outline: Outline
+    branches: Branches
+    cut: float | None = None
+
+    def natural_size(self) -> QSizeF:
+        radius = min(max(len(self.outline) * LINE_HEIGHT / (math.tau - GAP), 200), LARGEST_RADIUS)
+        side = 2 * (radius + self.outline.label_width + LABEL_OFFSET + 4)
+        return QSizeF(side + KEY_WIDTH, side)
+
+    def omissions(self, size: QSizeF) -> str:
+        return thinning_notice(self._polar(QRectF(QPointF(), size)).pitch, "row")
+
+    def spots(self, area: QRectF) -> tuple[Ints, Floats]:
+        polar, lines = self._polar(area), np.repeat(np.arange(len(self.outline)), self.outline.sizes)
+        return self.outline.order, polar.points(polar.angles.place(lines + 0.5), polar.rim)
+
+    def rows_at(self, point: QPointF, area: QRectF) -> Ints:
+        polar = self._polar(area)
+        x, y = np.array([point.x(), point.y()]) - polar.centre
+        place = polar.angles.value((math.atan2(y, x) + math.pi / 2) % math.tau - math.pi / 2)
+        radius = math.hypot(x, y)
+        node = self.branches.node_at(place, polar.radii.value(radius - 4) if radius < polar.rim else -1.0)
+        if node is None or radius > polar.rim + LABEL_OFFSET + polar.label_room:
+            return np.empty(0, np.int64)
+        return self.branches.tree.rows_under(node)
+
+    def tip(self, point: QPointF, area: QRectF) -> str:
+        rows = self.rows_at(point, area)
+        if len(rows) == 1:
+            return (
+                f"{self.outline.labels.names[rows[0]]}\n{self.marks.title(int(self.marks.groups[rows[0]]))}"
+            )
+        return f"A branch of {len(rows):,}" if len(rows) else ""
+
+    def paint(self, canvas: Canvas, area: QRectF) -> None:
+        polar, field = self._polar(area), self.field(area)
+        with canvas.clipped(field):
+            self._paint_axis(canvas, polar)
+            self._paint_branches(canvas, polar, field)
+            self._paint_labels(canvas, polar, field)
+        paint_key(canvas, self.key_area(area), self.marks, np.unique(self.marks.groups[self.outline.order]))
+
+    def _polar(self, area: QRectF) -> Polar:
+        field = self.field(area)
+        reach = max(min(field.width(), field.height()) / 2 * self.lens.zoom - LABEL_OFFSET - 4, 10)
+        label_room = min(self.outline.label_width + 0.01, max(reach * 0.42, reach - 200 + 0.01))
+        start = -math.pi / 2 + GAP / 2
+        angles = Scale(0, len(self.outline), start, start + math.tau - GAP)
+        radii = Scale(0, self.branches.tallest, reach - label_room, 2)
+        return Polar(self.centre(area), angles, radii, label_room)
+
+    def _paint_axis(self, canvas: Canvas, polar: Polar) -> None:
+        (x, y), style = polar.centre.tolist(), canvas.style
+        for radius, text in polar.radii.ticks(40):
+            if radius * GAP > text_width(text, SMALL_SIZE - 2):
+                canvas.text(x, y - radius, text, style.muted, align=Align.CENTRE, size=SMALL_SIZE - 2)
+        if self.cut is not None and self.cut <= polar.radii.high:
+            starts = np.linspace(polar.angles.start, polar.angles.end, 120, endpoint=False)
+            dashes, _ = polar.arcs(np.full(120, polar.radii.at(self.cut)), starts, starts + 0.028)
+            canvas.lines(dashes, faded(style.muted, 0.7), 0.8)
+
+    def _paint_branches(self, canvas: Canvas, polar: Polar, field: QRectF) -> None:
+        branches = self.branches
+        elbows = branches.elbows(0, len(self.outline), 3 / (polar.pitch * min(canvas.detail, 2)))
+        angles, inner = polar.angles.place(elbows.place), polar.radii.place(elbows.start)
+        ends = np.where(np.isin(elbows.node, branches.collapsed), 0.0, elbows.end)
+        stems = np.hstack([polar.points(angles, inner), polar.points(angles, polar.radii.place(ends))])
+        arcs, arc = polar.arcs(inner, polar.angles.place(elbows.parent_place), angles)
+        lines, owners = (
+            np.vstack([stems, arcs]),
+            np.append(elbows.node, branches.tree.parent[elbows.node[arc]]),
+        )
+        low, high = np.minimum(lines[:, :2], lines[:, 2:]), np.maximum(lines[:, :2], lines[:, 2:])
+        in_view = (low < (field.right(), field.bottom())) & (high > (field.left(), field.top()))
+        kept = np.flatnonzero(in_view.all(axis=1))
+        kept = kept[telling(lines[kept], canvas.detail)]
+        # Qt draws a hairline many times quicker than a wider one.
+        width = 1.2 if len(kept) < 1500 else min(0.6, 1 / canvas.detail) if canvas.is_raster else 0.6
+        for colour, chosen in by_colour(branches.group_of(owners[kept], self.marks), canvas.style):
+            canvas.lines(lines[kept[chosen]], colour, width)
+
+    def _paint_labels(self, canvas: Canvas, polar: Polar, field: QRectF) -> None:
+        size, step = size_and_step(polar.pitch)
+        selected, groups = self.outline.selected(self.marks), self.outline.groups(self.marks)
+        lines = np.array(spaced(0, len(self.outline), step, np.flatnonzero(selected)))
+        angles, room = polar.angles.place(lines + 0.5), polar.label_room
+        anchors = polar.points(angles, polar.rim + LABEL_OFFSET)
+        for at in within(anchors, field.adjusted(-room, -room, room, room)).tolist():
+            line, angle, (x, y) = int(lines[at]), float(angles[at]), anchors[at].tolist()
+            if selected[line]:
+                band = polar.points(np.full(2, angle), polar.rim + LABEL_OFFSET + np.array([4, room - 4]))
+                canvas.lines(band, faded(canvas.style.accent, 0.22), size + 1)
+            canvas.dots(polar.points(np.array([angle]), polar.rim + 4), canvas.style.group(groups[line]), 2.5)
+            upside_down = math.cos(angle) < 0
+            align, turn = Align.END if upside_down else Align.START, math.degrees(angle) + 180 * upside_down
+            canvas.text(x, y, self.outline.label(line), align=align, width=room, size=size, angle=turn)

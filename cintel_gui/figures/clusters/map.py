@@ -1,0 +1,156 @@
+"""The map: rows as dots whose distances follow the table's, with the labels that there is room for."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.cluster.results import Map
+from cintel_engine.phrases import listed
+from cintel_gui.figures.axes import points_near
+from cintel_gui.figures.canvas import Canvas, faded
+from cintel_gui.figures.clusters.labels import Labels
+from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour, paint_key
+from cintel_gui.figures.clusters.plane import PlaneFigure, within
+from cintel_gui.figures.text import SMALL_SIZE, shortened, text_width
+
+CELL = 2
+"""The grain at which taken space is tracked."""
+LABEL_HEIGHT = 13
+AREA_A_TRY = 1800
+FOOTER = 22
+
+
+@dataclass(frozen=True)
+class PlacedLabel:
+    row: int
+    text: str
+    box: QRectF
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MapFigure(PlaneFigure):
+    labels: Labels
+    map: Map
+    rows: Ints
+    longest_label: float = math.inf
+
+    def natural_size(self) -> QSizeF:
+        side = float(np.clip(95 * np.sqrt(len(self.rows)), 520, 1300))
+        return QSizeF(side + 100 + KEY_WIDTH, side)
+
+    def omissions(self, size: QSizeF) -> str:
+        shown = sum(1 for _ in self.placed_labels(QRectF(QPointF(), size)))
+        return f"{shown:,} of {len(self.rows):,} labels have room." if shown < len(self.rows) else ""
+
+    def spots(self, area: QRectF) -> tuple[Ints, Floats]:
+        points, field = self.map.points[self.rows], self.field(area)
+        low, high = points.min(axis=0), points.max(axis=0)
+        room = np.maximum([field.width() - 120, field.height() - 2 * FOOTER - 16], 10)
+        # One scale for both axes: distances are all that a map says.
+        scale = self.lens.zoom / (float(((high - low) / room).max()) or 1.0)
+        return self.rows, (points - (low + high) / 2) * (scale, -scale) + self.centre(area)
+
+    def rows_at(self, point: QPointF, area: QRectF) -> Ints:
+        return self.rows[points_near(self.spots(area)[1], point)[:1]]
+
+    def tip(self, point: QPointF, area: QRectF) -> str:
+        rows = self.rows[points_near(self.spots(area)[1], point, 6)].tolist()
+        if not rows:
+            return next(
+                (
+                    self.labels.names[each.row]
+                    for each in self.placed_labels(area)
+                    if each.box.contains(point)
+                ),
+                "",
+            )
+        names = listed([self.labels.names[row] for row in rows])
+        return f"{names}\n{self.marks.title(int(self.marks.groups[rows[0]]))}" if len(rows) == 1 else names
+
+    @property
+    def _radius(self) -> float:
+        return 4.0 if len(self.rows) <= 300 else 3.0 if len(self.rows) <= 1500 else 2.0
+
+    def _frame(self, area: QRectF) -> QRectF:
+        return self.field(area).adjusted(2, 2, 0, -FOOTER)
+
+    def paint(self, canvas: Canvas, area: QRectF) -> None:
+        frame, style, points = self._frame(area), canvas.style, self.spots(area)[1]
+        shown = within(points, frame)
+        # Dots that cover one another are drawn once.
+        spots = (points[shown] * 2 / self._radius).astype(np.int64) @ (1 << 21, 2)
+        shown = shown[np.unique(spots + self.marks.selected[self.rows[shown]], return_index=True)[1]]
+        groups, selected = self.marks.groups[self.rows[shown]], self.marks.selected[self.rows[shown]]
+        with canvas.clipped(frame):
+            for colour, chosen in by_colour(groups, style):
+                dots = points[shown[chosen & ~selected]]
+                canvas.dots(dots, faded(colour, 0.35 if selected.any() else 0.9), self._radius)
+            canvas.dots(points[shown[selected]], style.text, self._radius + 1.2)
+            for colour, chosen in by_colour(groups, style):
+                canvas.dots(points[shown[chosen & selected]], colour, self._radius)
+            for label in self.placed_labels(area):
+                canvas.text(label.box.left(), label.box.center().y(), label.text, size=SMALL_SIZE)
+        caption = f"Multidimensional scaling · stress {self.map.stress:.3f} (0 is a perfect fit)"
+        canvas.text(area.left() + 10, area.bottom() - FOOTER / 2, caption, style.muted, size=SMALL_SIZE)
+        paint_key(canvas, self.key_area(area), self.marks, np.unique(self.marks.groups[self.rows]))
+
+    def placed_labels(self, area: QRectF) -> Iterator[PlacedLabel]:
+        """Selected rows choose first. A label covers no other label and, unless selected, no dot."""
+        frame, points = self._frame(area), self.spots(area)[1]
+        shown = within(points, frame)
+        dots, labels, gap = _Space(frame), _Space(frame), self._radius + 3
+        dots.take_dots(points[shown], self._radius)
+        selected = self.marks.selected[self.rows[shown]]
+        # Where only some can be tried, those in open ground are the likeliest to have room.
+        turns = np.lexsort((_crowding(points[shown]), ~selected))
+        for turn in turns[: int(frame.width() * frame.height() / AREA_A_TRY)].tolist():
+            row, (x, y) = int(self.rows[shown[turn]]), points[shown[turn]].tolist()
+            text = shortened(self.labels.names[row], self.longest_label, SMALL_SIZE)
+            for box in _beside(x, y, text_width(text, SMALL_SIZE), gap):
+                if labels.is_free(box) and (dots.is_free(box) or (selected[turn] and selected.sum() <= 5)):
+                    labels.take(box.adjusted(-3, 0, 3, 0))
+                    yield PlacedLabel(row, text, box)
+                    break
+
+
+def _beside(x: float, y: float, width: float, gap: float) -> Iterator[QRectF]:
+    middle, above, below = y - LABEL_HEIGHT / 2, y - gap - LABEL_HEIGHT, y + gap
+    corners = [(x + gap, middle), (x - gap - width, middle), (x - width / 2, above), (x - width / 2, below)]
+    corners += [(left, top) for left in (x - 2, x + 2 - width) for top in (above, below)]
+    return (QRectF(left, top, width, LABEL_HEIGHT) for left, top in corners)
+
+
+def _crowding(points: Floats) -> Ints:
+    _, square, counts = np.unique((points // 30) @ (1e6, 1), return_inverse=True, return_counts=True)
+    return counts[square]
+
+
+class _Space:
+    """Which parts of a frame are taken."""
+
+    def __init__(self, frame: QRectF) -> None:
+        self._frame = frame
+        self._taken = np.zeros(
+            (max(int(frame.height() / CELL), 0) + 1, max(int(frame.width() / CELL), 0) + 1), bool
+        )
+
+    def is_free(self, box: QRectF) -> bool:
+        return self._frame.contains(box) and not self._cells(box).any()
+
+    def take(self, box: QRectF) -> None:
+        self._cells(box.intersected(self._frame))[:] = True
+
+    def take_dots(self, points: Floats, radius: float) -> None:
+        corner, last = (self._frame.left(), self._frame.top()), np.array(self._taken.shape[::-1]) - 1
+        for offset in ((radius, 0), (-radius, 0), (0, radius), (0, -radius)):
+            x, y = np.clip((points + offset - corner) // CELL, 0, last).astype(np.int64).T
+            self._taken[y, x] = True
+
+    def _cells(self, box: QRectF) -> Flags:
+        x, y = box.left() - self._frame.left(), box.top() - self._frame.top()
+        down = slice(int(y / CELL), int((y + box.height()) / CELL) + 1)
+        return self._taken[down, int(x / CELL) : int((x + box.width()) / CELL) + 1]

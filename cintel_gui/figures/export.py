@@ -1,0 +1,146 @@
+"""Save a figure as JPEG, PNG, SVG or PDF. Safe to run in a job, and without a display."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from cintel_engine.errors import FileError
+from cintel_engine.files.atomic import atomic_write
+from cintel_engine.parallel import spans
+from cintel_engine.phrases import listed
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_gui.figures.figure import Figure
+from cintel_gui.figures.sheet import (
+    UNITS_PER_INCH,
+    ExportOptions,
+    Sheet,
+    image_sheet,
+    paged_sheets,
+    whole_sheet,
+)
+from cintel_gui.figures.text import one_line
+
+INCHES_PER_METRE = 39.3701
+POINTS_PER_INCH = 72
+STRIP_PIXELS = 1_000_000
+
+
+def start_without_window() -> None:
+    """Fonts need an application object. Call this before making a figure outside the window."""
+    if QApplication.instance() is None:
+        # Elsewhere the native platform needs no display, and only it finds the system's fonts.
+        needs_display = sys.platform not in ("win32", "darwin")
+        QApplication(["cintel", "-platform", "offscreen"] if needs_display else ["cintel"])
+
+
+def check_figure_path(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
+        raise FileError(f"“{path.name}” must end in one of {listed(list(_WRITERS))} to be saved as a figure.")
+
+
+def sheets_for(figure: Figure, suffix: str, options: ExportOptions) -> list[Sheet]:
+    """What a file of this kind will hold."""
+    if suffix == ".pdf":
+        return paged_sheets(figure, options)
+    return [whole_sheet(figure, options) if suffix == ".svg" else image_sheet(figure, options)]
+
+
+def save_figure(figure: Figure, path: Path, options: ExportOptions, progress: Progress = UNWATCHED) -> str:
+    """The extension gives the format. Returns a notice of how the figure was fitted, empty if as asked."""
+    check_figure_path(path)
+    suffix = path.suffix.lower()
+    sheets = sheets_for(figure, suffix, options)
+    with atomic_write(path) as file:
+        _WRITERS[suffix](sheets, file, options, progress)
+        progress.check()
+    return sheets[0].notice
+
+
+def render_image(sheet: Sheet, progress: Progress = UNWATCHED) -> QImage:
+    image = QImage(sheet.pixels, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    # QImage.fill would hold the GIL while every page of a large image is touched.
+    np.frombuffer(image.bits(), np.uint32).fill(0xFFFFFFFF)
+    with QPainter(image) as painter:
+        painter.scale(sheet.dpi / UNITS_PER_INCH, sheet.dpi / UNITS_PER_INCH)
+        sheet.paint(painter, progress)
+    image.setDotsPerMeterX(round(sheet.dpi * INCHES_PER_METRE))
+    image.setDotsPerMeterY(round(sheet.dpi * INCHES_PER_METRE))
+    return image
+
+
+def _write_pixels(sheet: Sheet, file: IO[bytes], progress: Progress, **encoding: Any) -> None:
+    from PIL import Image
+
+    image = render_image(sheet, progress)
+    width, height = image.width(), image.height()
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(height, -1)
+    picture = Image.new("RGB", (width, height), None)
+    order = "BGRX" if sys.byteorder == "little" else "XRGB"
+    # In strips, because Pillow holds the GIL while it unpacks.
+    for start, stop in spans(height, STRIP_PIXELS // width):
+        progress.check()
+        picture.paste(
+            Image.frombytes("RGB", (width, stop - start), rows[start:stop], "raw", order), (0, start)
+        )
+    picture.save(file, dpi=(sheet.dpi, sheet.dpi), **encoding)
+
+
+def _write_jpeg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
+    # Without subsampling, thin coloured lines keep their colour.
+    _write_pixels(sheets[0], file, progress, format="JPEG", quality=options.quality, subsampling=0)
+
+
+def _write_png(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
+    _write_pixels(sheets[0], file, progress, format="PNG", compress_level=3)
+
+
+def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
+    sheet, buffer, generator = sheets[0], QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    area = QRectF(QPointF(), sheet.size)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(UNITS_PER_INCH)
+    generator.setSize(sheet.size.toSize())
+    generator.setViewBox(area)
+    generator.setTitle(one_line(options.title))
+    with QPainter(generator) as painter:
+        painter.fillRect(area, QColor("white"))
+        sheet.paint(painter, progress)
+    file.write(buffer.data().data())
+
+
+def _write_pdf(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(one_line(options.title))
+    writer.setCreator("Cintel")
+    writer.setResolution(UNITS_PER_INCH)
+    points: QSizeF = sheets[0].size * (POINTS_PER_INCH / UNITS_PER_INCH)
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, sheet in enumerate(sheets):
+            progress.update(number / len(sheets))
+            if number:
+                writer.newPage()
+            sheet.paint(painter, progress)
+    file.write(buffer.data().data())
+
+
+_WRITERS: dict[str, Callable[[list[Sheet], IO[bytes], ExportOptions, Progress], None]] = {
+    ".jpg": _write_jpeg,
+    ".jpeg": _write_jpeg,
+    ".png": _write_png,
+    ".svg": _write_svg,
+    ".pdf": _write_pdf,
+}
