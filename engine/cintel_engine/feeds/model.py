@@ -14,6 +14,13 @@ class FeedError(CintelError):
     """One feed cannot be read. The others are not affected."""
 
 
+class WebPageError(FeedError):
+    """Its one argument is the address of the feed that the page advertises, or empty."""
+
+    def __str__(self) -> str:
+        return "This is a web page, not a feed."
+
+
 class Origin(StrEnum):
     WEB = "web"
     FILE = "file"
@@ -39,7 +46,7 @@ class Feed:
     error: str = ""
     """Why the last attempt failed. The entries are then those of the last success."""
     advertised: str = ""
-    """The feed's own address, where `source` is a web page that points to it."""
+    """The feed's own address, where `source` is a web page that points to it or a file that names it."""
     etag: str = ""
     last_modified: str = ""
     read_at: float = 0.0
@@ -54,6 +61,10 @@ class Feed:
     @property
     def address(self) -> str:
         return self.advertised or self.source
+
+    @property
+    def untried(self) -> bool:
+        return not (self.read_at or self.entries or self.error)
 
     def to_json(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -82,7 +93,7 @@ def _text(value: object) -> str:
 def with_added(feeds: Iterable[Feed], added: Iterable[Feed]) -> tuple[Feed, ...]:
     """The list, then each added feed that it does not have yet."""
     result = {feed.source: feed for feed in feeds}
-    advertised = {feed.advertised for feed in result.values()}
+    advertised = {feed.advertised for feed in result.values() if feed.origin is Origin.WEB}
     fresh: dict[str, Feed] = {}
     for feed in added:
         if feed.source not in result and feed.source not in advertised:
