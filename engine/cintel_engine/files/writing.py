@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -12,14 +12,14 @@ from polars.io.plugins import register_io_source
 from cintel_engine.errors import FileError
 from cintel_engine.files import delimited, sheets, workbook
 from cintel_engine.files.atomic import atomic_write
+from cintel_engine.files.formats import TABLE_FORMATS
 from cintel_engine.files.json_table import write_json
-from cintel_engine.files.layout import Layout
+from cintel_engine.files.reading.options import Layout
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Noun, Table, unique_names
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".parquet")
 DENSE_SHARE = 0.25
 """From about here, a grid's empty fields take less room than the names that pairs repeat."""
 LARGEST_WORD_GRID = 200_000_000
@@ -30,10 +30,9 @@ def write_table(
 ) -> None:
     """Without a `layout`, the one that suits the table is used. JSON has its own."""
     suffix = path.suffix.lower()
-    if suffix not in TABLE_SUFFIXES:
-        raise FileError(
-            f"A table cannot be saved as “{path.name}”. The formats are {listed(TABLE_SUFFIXES, most=9)}."
-        )
+    if suffix not in TABLE_FORMATS:
+        formats = listed(list(TABLE_FORMATS), most=9)
+        raise FileError(f"A table cannot be saved as “{path.name}”. The formats are {formats}.")
     as_grid = _is_written_as_grid(table, suffix, layout)
     with atomic_write(path) as file:
         if suffix == ".json":
@@ -52,7 +51,7 @@ def _is_written_as_grid(table: Table, suffix: str, layout: Layout | None) -> boo
     height, width = table.shape
     if not height or not width:
         return True  # A pair needs both names.
-    if layout in (Layout.GRID, Layout.PAIRS):
+    if layout:
         return layout is Layout.GRID
     if suffix == ".parquet" or (suffix == ".xlsx" and not workbook.fits_a_sheet(height, width + 1)):
         return False
@@ -68,18 +67,13 @@ def _pair_frames(table: Table, progress: Progress) -> Iterator[pl.DataFrame]:
 
 
 def _write_workbook(table: Table, file: BinaryIO, as_grid: bool, progress: Progress) -> None:
-    lines: Iterator[Any]
     if as_grid:
-        headings, height = [sheets.grid_corner(table), *table.columns], len(table.rows)
-        lines = (
-            [name, *values.tolist()]
-            for span, block in sheets.grid_blocks(table, UNWATCHED)
-            for name, values in zip(table.rows[span], block, strict=True)
-        )
+        blocks = sheets.grid_blocks(table, sheets.text_series(table.rows), progress)
+        workbook.write_sheet(file, [sheets.grid_corner(table), *table.columns], blocks, len(table.rows))
     else:
-        headings, height = sheets.pair_headings(table), table.by_row.nnz + len(sheets.empty_lines(table).rows)
-        lines = (line for frame in _pair_frames(table, UNWATCHED) for line in frame.iter_rows())
-    workbook.write_sheet(file, headings, lines, height, progress)
+        pieces = map(pl.DataFrame.get_columns, _pair_frames(table, progress))
+        height = table.by_row.nnz + len(sheets.empty_lines(table).rows)
+        workbook.write_sheet(file, sheets.pair_headings(table), pieces, height)
 
 
 def _parquet(table: Table, as_grid: bool, progress: Progress) -> io.BytesIO:
