@@ -7,13 +7,32 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import psutil
 
 from cintel_engine.errors import FileError
 
 _DRAFT_SUFFIX = ".cintel-part"
+
+
+Stamp: TypeAlias = tuple[int, int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Differs once the file is changed or replaced. None if it cannot be seen."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
 
 
 @contextmanager
@@ -26,6 +45,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         target = Path(os.path.realpath(path))
         _require_replaceable(target)
         _remove_abandoned_drafts(target)
+        stamp = stamp_of(target)
         draft = target.with_name(
             f"{_draft_prefix(target)}{os.getpid()}.{secrets.token_hex(4)}{_DRAFT_SUFFIX}"
         )
@@ -35,6 +55,8 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            if stamp_of(target) != stamp:
+                raise OSError("another program changed it in the meantime")
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

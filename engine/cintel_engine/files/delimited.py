@@ -5,9 +5,15 @@ from typing import BinaryIO
 
 import polars as pl
 
-from cintel_engine.arrays import Floats
 from cintel_engine.files.formula_guard import guard
-from cintel_engine.files.sheets import grid_blocks, grid_corner, pair_frames, pair_headings, text_series
+from cintel_engine.files.sheets import (
+    grid_blocks,
+    grid_corner,
+    number_text,
+    pair_frames,
+    pair_headings,
+    text_series,
+)
 from cintel_engine.progress import Progress
 from cintel_engine.table import Table
 
@@ -22,11 +28,14 @@ def write_pairs(table: Table, file: BinaryIO, separator: str, progress: Progress
 
 
 def write_grid(table: Table, file: BinaryIO, separator: str, progress: Progress) -> None:
-    rows = fields(text_series(table.rows), separator).alias("row")
+    rows = fields(text_series(table.rows), separator)
     write_heading(file, [grid_corner(table), *table.columns], separator, mark_utf8=_has_accents(table))
-    for span, block in grid_blocks(table, progress):
-        parts = [rows[span], _joined(block, separator)] if table.columns else [rows[span]]
-        write_lines(file, pl.DataFrame(parts), separator)
+    for lines, values in grid_blocks(table, rows, progress):
+        if width := len(table.columns):
+            lines += separator + number_text(values).fill_null("").reshape((len(lines), width)).arr.join(
+                separator
+            )
+        write_lines(file, lines.to_frame(), separator)
 
 
 def fields(texts: pl.Series, separator: str) -> pl.Series:
@@ -34,11 +43,6 @@ def fields(texts: pl.Series, separator: str) -> pl.Series:
     guarded = guard(texts)
     quoted = '"' + guarded.str.replace_all('"', '""', literal=True) + '"'
     return quoted.zip_with(guarded.str.contains(f'[{separator};"\t\r\n]|^ | $'), guarded).alias(texts.name)
-
-
-def number_text(values: pl.Series) -> pl.Series:
-    """The shortest text that reads back exactly: 4, not 4.0."""
-    return values.cast(pl.String).str.strip_suffix(".0")
 
 
 def write_heading(file: BinaryIO, headings: list[str], separator: str, mark_utf8: bool) -> None:
@@ -52,11 +56,6 @@ def write_lines(file: BinaryIO, frame: pl.DataFrame, separator: str) -> None:
     text = io.BytesIO()  # Polars would report a full disk as an error of its own.
     frame.write_csv(text, include_header=False, separator=separator, quote_style="never")
     file.write(text.getbuffer())
-
-
-def _joined(block: Floats, separator: str) -> pl.Series:
-    cells = number_text(pl.Series("cells", block.ravel(), nan_to_null=True)).fill_null("")
-    return cells.reshape(block.shape).arr.join(separator)
 
 
 def _has_accents(table: Table) -> bool:

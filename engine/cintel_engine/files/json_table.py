@@ -7,8 +7,7 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from cintel_engine.files.delimited import number_text
-from cintel_engine.files.sheets import PIECE_CELLS, empty_columns, text_series
+from cintel_engine.files.sheets import PIECE_CELLS, empty_columns, number_text, text_series
 from cintel_engine.parallel import spans
 from cintel_engine.progress import Progress
 from cintel_engine.table import Kind, Table

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 from cintel_engine.errors import FileError, TooLargeError
 from cintel_engine.files import parts
+from cintel_engine.files.matrix_parts import read_matrix, write_matrix
 from cintel_engine.files.parts import checked
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import format_bytes
@@ -14,8 +15,6 @@ from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.project import Project
 from cintel_engine.table import Kind, Noun, Table
 
-FORMAT = "cintel-project"
-VERSION = 1
 MOST_UNPACKED_BYTES = 4_000_000_000
 MOST_GROWTH = 300
 """How many times its own size a project may unpack to. The level of packing used here cannot reach it."""
@@ -30,10 +29,10 @@ def write_project(project: Project, path: Path, progress: Progress = UNWATCHED) 
         for number, (name, table) in enumerate(project.tables.items()):
             parts.write_json(archive, f"tables/{number}/rows.json", table.rows)
             parts.write_json(archive, f"tables/{number}/columns.json", table.columns)
-            parts.write_matrix(archive, f"tables/{number}", table.by_row, table_steps[number])
-            entries.append(table_entry(name, table) | {"cells": table.by_row.nnz})
+            write_matrix(archive, f"tables/{number}", table.by_row, table_steps[number])
+            entries.append(parts.table_entry(name, table) | {"cells": table.by_row.nnz})
         parts.write_feeds(archive, project.feeds, feeds_step)
-        parts.write_json(archive, _MANIFEST, manifest_of(project, entries))
+        parts.write_json(archive, _MANIFEST, parts.manifest_of(project, entries))
         _require_sane_size(archive, path)  # Never write what would be refused on opening.
         progress.check()
 
@@ -57,34 +56,9 @@ def read_project(path: Path, progress: Progress = UNWATCHED) -> Project:
         ) from error
 
 
-def manifest_of(project: Project, table_entries: list[dict[str, Any]]) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "tables": table_entries,
-        "current": project.current,
-        "feeds": len(project.feeds),
-        "settings": dict(project.settings),
-    }
-
-
-def table_entry(name: str, table: Table) -> dict[str, Any]:
-    return {"name": name, "kind": table.kind, "row_noun": table.row_noun, "column_noun": table.column_noun}
-
-
-def require_known_version(manifest: Mapping[str, Any], path: Path) -> None:
-    if manifest["format"] != FORMAT or checked(manifest["version"], int) < 1:
-        raise ValueError("Not a project")
-    if manifest["version"] > VERSION:
-        raise FileError(
-            f"“{path.name}” was saved by a newer Cintel, in format version {manifest['version']}. This one "
-            f"reads up to version {VERSION}: update it to open the file, which was left as it is."
-        )
-
-
 def _read(archive: ZipFile, path: Path, progress: Progress) -> Project:
     manifest = parts.read_json(archive, _MANIFEST)
-    require_known_version(manifest, path)
+    parts.require_known_version(manifest, path)
     entries = checked(manifest["tables"], list)
     *table_steps, feeds_step = _steps(progress, len(entries) + 1)
     tables = {
@@ -102,7 +76,7 @@ def _read(archive: ZipFile, path: Path, progress: Progress) -> Project:
 
 def _read_table(archive: ZipFile, folder: str, entry: Mapping[str, Any], progress: Progress) -> Table:
     rows, columns = (parts.read_names(archive, f"{folder}/{axis}.json") for axis in ("rows", "columns"))
-    matrix = parts.read_matrix(archive, folder, (len(rows), len(columns)), entry["cells"], progress)
+    matrix = read_matrix(archive, folder, (len(rows), len(columns)), entry["cells"], progress)
     table = Table.from_matrix(rows, columns, matrix, Kind(entry["kind"]))
     return table.with_nouns(Noun(entry["row_noun"]), Noun(entry["column_noun"]))
 

@@ -22,7 +22,6 @@ from cintel_engine.cells import Cells, Store
 from cintel_engine.errors import FileError
 from cintel_engine.files import parts
 from cintel_engine.files.atomic import atomic_write
-from cintel_engine.files.project_file import manifest_of, require_known_version, table_entry
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.project import Project
 from cintel_engine.table import Kind, Noun, Table
@@ -41,6 +40,7 @@ class Recorder:
 
     def record(self, project: Project, title: str, progress: Progress = UNWATCHED) -> None:
         with self._lock:
+            progress.check()
             used: set[str] = set()
 
             def keep(part: object, write: Callable[[ZipFile], None]) -> str:
@@ -48,24 +48,26 @@ class Recorder:
                 return name
 
             entries = [
-                table_entry(name, table) | _keep_table(table, keep, progress)
+                parts.table_entry(name, table) | _keep_table(table, keep, progress)
                 for name, table in project.tables.items()
             ]
             feeds = keep(
                 project.feeds or _NO_FEEDS, lambda out: parts.write_feeds(out, project.feeds, progress)
             )
-            manifest = manifest_of(project, entries) | {"title": title, "feeds_file": feeds}
+            manifest = parts.manifest_of(project, entries) | {"title": title, "feeds_file": feeds}
             progress.check()
             with atomic_write(self._folder / _MANIFEST) as file:
                 file.write(json.dumps(manifest).encode())
             self._remove_parts(but=used)
 
-    def clear(self) -> None:
-        """There is nothing to recover any more."""
+    def clear(self, keep_parts: bool = False, progress: Progress = UNWATCHED) -> None:
+        """There is nothing to recover. Keep the parts if the same project will be recorded again."""
         with self._lock:
+            progress.check()
             with suppress(OSError):
                 (self._folder / _MANIFEST).unlink()
-            self._remove_parts(but=set())
+            if not keep_parts:
+                self._remove_parts(but=set())
 
     def _file_for(self, part: object, write: Callable[[ZipFile], None]) -> str:
         known = self._written.get(id(part))
@@ -78,11 +80,11 @@ class Recorder:
         return name
 
     def _remove_parts(self, but: set[str]) -> None:
-        for key, (_, name) in list(self._written.items()):
-            if name not in but:
-                del self._written[key]
+        self._written = {key: written for key, written in self._written.items() if written[1] in but}
+        for file in self._folder.glob("*.zip"):
+            if file.name not in but:
                 with suppress(OSError):
-                    (self._folder / name).unlink()
+                    file.unlink()
 
 
 _NO_FEEDS = object()
@@ -92,11 +94,13 @@ _NO_FEEDS = object()
 def _keep_table(
     table: Table, keep: Callable[[object, Callable[[ZipFile], None]], str], progress: Progress
 ) -> dict[str, Any]:
+    from cintel_engine.files.matrix_parts import write_matrix  # Keeps Polars out of the window's start-up.
+
     cells, stored = table.cells, table.cells.store.by_row
     return {
         "rows": keep(table.rows, lambda out: parts.write_json(out, "names.json", table.rows)),
         "columns": keep(table.columns, lambda out: parts.write_json(out, "names.json", table.columns)),
-        "stored": keep(stored, lambda out: parts.write_matrix(out, "stored", stored, progress)),
+        "stored": keep(stored, lambda out: write_matrix(out, "stored", stored, progress)),
         "stored_shape": list(map(int, stored.shape)),
         "cells": int(stored.nnz),
         "edits": keep(cells.version, lambda out: _write_edits(out, cells)),
@@ -136,7 +140,7 @@ def find_leftover(folder: Path) -> Leftover | None:
 def recover(folder: Path, progress: Progress = UNWATCHED) -> Project:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
-        require_known_version(manifest, Path(manifest["title"]))
+        parts.require_known_version(manifest, Path(manifest["title"]))
         tables = {entry["name"]: _recover_table(folder, entry, progress) for entry in manifest["tables"]}
         with ZipFile(folder / manifest["feeds_file"]) as archive:
             feeds = parts.read_feeds(archive, manifest["feeds"], progress)
@@ -146,12 +150,14 @@ def recover(folder: Path, progress: Progress = UNWATCHED) -> Project:
 
 
 def _recover_table(folder: Path, entry: Mapping[str, Any], progress: Progress) -> Table:
+    from cintel_engine.files.matrix_parts import read_matrix
+
     def names(axis: str) -> tuple[str, ...]:
         with ZipFile(folder / entry[axis]) as archive:
             return parts.read_names(archive, "names.json")
 
     with ZipFile(folder / entry["stored"]) as archive:
-        stored = parts.read_matrix(archive, "stored", tuple(entry["stored_shape"]), entry["cells"], progress)
+        stored = read_matrix(archive, "stored", tuple(entry["stored_shape"]), entry["cells"], progress)
     with ZipFile(folder / entry["edits"]) as archive:
         row_ids, column_ids, keys, values = (
             np.frombuffer(parts.read_member(archive, name), dtype) for name, dtype in _EDIT_ARRAYS.items()

@@ -1,6 +1,6 @@
 """A table laid out as pairs or as a grid, in pieces small enough to cancel between."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from cintel_engine.parallel import spans
 from cintel_engine.progress import Progress
 from cintel_engine.table import Kind, Noun, Table
 
-PIECE_CELLS = 250_000
+PIECE_CELLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,19 @@ def pair_frames(
     yield frame(empty_lines(table))
 
 
-def grid_blocks(table: Table, progress: Progress) -> Iterator[tuple[slice, Floats]]:
-    """Runs of whole rows, NaN for a blank."""
+def grid_blocks(table: Table, rows: pl.Series, progress: Progress) -> Iterator[tuple[pl.Series, pl.Series]]:
+    """Runs of whole rows: their names as `rows` spells them, and every cell, row by row."""
     height, width = table.shape
     for start, stop in spans(height, PIECE_CELLS // max(width, 1)):
         progress.update(start / height)
-        yield slice(start, stop), table.take_rows(range(start, stop)).dense()
+        block = table.take_rows(range(start, stop)).dense()
+        yield rows[start:stop], pl.Series(block.ravel(), nan_to_null=True)
 
 
-def text_series(names: tuple[str, ...] | list[str]) -> pl.Series:
+def text_series(names: Sequence[str]) -> pl.Series:
     return pl.Series(names, dtype=pl.String)
+
+
+def number_text(values: pl.Series) -> pl.Series:
+    """The shortest text that reads back exactly: 4, not 4.0."""
+    return values.cast(pl.String).str.strip_suffix(".0")

@@ -11,8 +11,9 @@ from hypothesis import given
 
 from cintel_engine.errors import CintelError, FileError, TooLargeError
 from cintel_engine.feeds.model import Entry, Feed
-from cintel_engine.files import parts
-from cintel_engine.files.project_file import VERSION, read_project, write_project
+from cintel_engine.files import matrix_parts
+from cintel_engine.files.parts import VERSION
+from cintel_engine.files.project_file import read_project, write_project
 from cintel_engine.project import Project
 from tests.engine.files.saved_examples import QUICK, club_project, contents, projects, random_table
 
@@ -51,7 +52,7 @@ def test_save_then_open_is_the_identity(path, project):
 
 
 def test_a_table_is_put_together_from_its_parts(path, monkeypatch):
-    monkeypatch.setattr(parts, "PART_CELLS", 7)
+    monkeypatch.setattr(matrix_parts, "PART_CELLS", 7)
     project = Project.of("Many", random_table(20, 9, share=0.3))
     write_project(project, path)
     assert contents(read_project(path)) == contents(project)

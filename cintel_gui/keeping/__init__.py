@@ -1,0 +1,1 @@
+"""Opening, saving and recovering the work of one window."""

@@ -1,0 +1,178 @@
+"""What the File menu does: which project the window holds, and where it is kept."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from cintel_engine.files.atomic import stamp_of
+from cintel_engine.files.formats import PROJECT_SUFFIX, is_project
+from cintel_engine.files.reading.result import Reading
+from cintel_engine.files.recovery import Leftover, recover
+from cintel_engine.progress import Progress
+from cintel_engine.project import Project
+from cintel_engine.table import unique_names
+from cintel_gui.document import Document
+from cintel_gui.jobs import Jobs
+from cintel_gui.keeping import recent
+from cintel_gui.keeping.autosave import Autosave, Claim, abandoned_work
+from cintel_gui.keeping.home import Home
+from cintel_gui.keeping.saver import PROJECT_FILTER, UNTITLED, Saver
+from cintel_gui.opening.importer import Importer
+from cintel_gui.widgets import dialogs
+
+_TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.json *.xlsx *.ods *.parquet *.zip"
+_ANY_FILE = "All files (*)"
+_OPEN = "open project"
+
+
+class Session(QObject):
+    changed = Signal()
+    """`path`, `title` or the recent files changed."""
+
+    def __init__(self, window: QWidget, document: Document, jobs: Jobs) -> None:
+        super().__init__(window)
+        self._window, self._document, self._jobs = window, document, jobs
+        self.importer = Importer(window, jobs)
+        self._saver = saver = Saver(window, document, jobs)
+        self._autosave = Autosave(self, document, jobs, lambda: saver.name)
+        self._latest_opening = object()
+        saver.changed.connect(self.changed)
+
+    @property
+    def path(self) -> Path | None:
+        return self._saver.home.path if self._saver.home else None
+
+    @property
+    def title(self) -> str:
+        return self._saver.title
+
+    def recent_files(self) -> list[Path]:
+        return recent.files()
+
+    def save(self) -> None:
+        self._saver.save()
+
+    def save_as(self) -> None:
+        self._saver.save_as()
+
+    def export_table(self) -> None:
+        self._saver.export_table()
+
+    def when_safe_to_discard(self, then: Callable[[], None]) -> None:
+        self._saver.when_safe_to_discard(then)
+
+    def close(self) -> None:
+        """The window is closing, and the user has had their say about unsaved work."""
+        self._autosave.close()
+
+    def new(self) -> None:
+        self.when_safe_to_discard(lambda: self._show(Project.empty(), UNTITLED))
+
+    def open_sample(self, project: Project) -> None:
+        self.when_safe_to_discard(lambda: self._show(project, project.current))
+
+    def open(self, path: Path | None = None) -> None:
+        filters = [f"Projects and tables (*{PROJECT_SUFFIX} {_TABLE_PATTERNS})", PROJECT_FILTER, _ANY_FILE]
+        if chosen := path or dialogs.ask_open_path(self._window, "Open", filters):
+            self.when_safe_to_discard(lambda: self._read(chosen.absolute()))
+
+    def import_table(self, path: Path | None = None) -> None:
+        """Add a file's table, or a project's tables, to this project as one undo step."""
+        filters = [f"Tables ({_TABLE_PATTERNS})", PROJECT_FILTER, _ANY_FILE]
+        if chosen := path or dialogs.ask_open_path(self._window, "Import Table", filters):
+            self._start_reading(
+                chosen, lambda project, reading: self._add(chosen.absolute(), project, reading)
+            )
+
+    def offer_recovery(self) -> None:
+        """Ask about the work that crashed windows left. What is neither recovered nor discarded is kept."""
+        for claim, leftover in abandoned_work():
+            when = f"{datetime.fromtimestamp(leftover.recorded_at):%d %B at %H:%M}".lstrip("0")
+            message = f"Cintel stopped on {when} with unsaved changes to “{leftover.title}”. Recover them?"
+            answer = dialogs.ask(self._window, "Recover unsaved work", message, ["Recover", "Discard"])
+            if answer == "Recover":
+                self._recover(claim, leftover)
+                return
+            if answer == "Discard":
+                claim.discard()
+            else:
+                claim.release()
+
+    def _recover(self, claim: Claim, leftover: Leftover) -> None:
+        def show(project: Project) -> None:
+            self._autosave.adopt(claim)
+            # With no file of its own: the one it came from may have been saved or changed since.
+            self._show(project, f"{leftover.title.removesuffix(' (recovered)')} (recovered)", saved=False)
+
+        self._latest_opening = object()
+        self._jobs.start(
+            "recover",
+            f"Recovering {leftover.title}",
+            lambda progress: recover(leftover.folder, progress),
+            lambda project: self.when_safe_to_discard(lambda: show(project)),
+        )
+
+    def _start_reading(self, path: Path, done: Callable[[Project, Reading | None], None]) -> None:
+        if is_project(path):
+            self._jobs.start(
+                _OPEN,
+                f"Opening {path.name}",
+                lambda progress: _read_project(path, progress),
+                lambda project: done(project, None),
+            )
+        else:
+            self.importer.read(path, lambda reading: done(Project.of(path.stem, reading.table), reading))
+
+    def _read(self, path: Path) -> None:
+        stamp = stamp_of(path)  # Before reading, so that a change made meanwhile is noticed too.
+        if stamp is None:
+            recent.remove(path)
+            self.changed.emit()
+        given_up = self._document.project
+        self._latest_opening = opening = object()
+
+        def show(project: Project, reading: Reading | None) -> None:
+            recent.add(path)
+            self._show(project, path.stem, Home(path, stamp, reading.layout if reading else None))
+            self._take_note(path, reading)
+
+        def arrive(project: Project, reading: Reading | None) -> None:
+            if opening is not self._latest_opening:
+                return
+            now = self._document.project
+            if now.tables is given_up.tables and now.feeds is given_up.feeds and not self._saver.is_saving:
+                show(project, reading)
+            else:
+                self.when_safe_to_discard(lambda: show(project, reading))
+
+        self._start_reading(path, arrive)
+
+    def _show(self, project: Project, name: str, home: Home | None = None, saved: bool = True) -> None:
+        self._latest_opening = object()
+        self._saver.start_over(name, home)
+        self._document.load(project, saved)
+        self.changed.emit()
+
+    def _add(self, path: Path, source: Project, reading: Reading | None) -> None:
+        project = self._document.project
+        tables = {name: table for name, table in project.tables.items() if table.rows or table.columns}
+        names = unique_names([*tables, *source.tables])[len(tables) :]
+        tables |= zip(names, source.tables.values(), strict=True)
+        self._document.change("Import Table", replace(project, tables=tables, current=names[0]))
+        self._take_note(path, reading)
+
+    def _take_note(self, path: Path, reading: Reading | None) -> None:
+        if reading and not reading.lossless:
+            self._saver.protect(path)
+        if reading and reading.notices:
+            self._document.notify(" ".join(reading.notices))
+
+
+def _read_project(path: Path, progress: Progress) -> Project:
+    from cintel_engine.files.project_file import read_project  # In the job: it loads Polars.
+
+    return read_project(path, progress)

@@ -1,0 +1,98 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import example, given
+
+from cintel_engine.errors import Cancelled, FileError
+from cintel_engine.files import json_table, sheets
+from cintel_engine.files.formats import TABLE_FORMATS
+from cintel_engine.files.reading.options import Layout
+from cintel_engine.files.reading.read import read_table
+from cintel_engine.files.writing import write_table
+from cintel_engine.progress import Progress
+from cintel_engine.table import Kind, Noun, Table
+from tests.engine.files.saved_examples import (
+    AWKWARD_NAMES,
+    QUICK,
+    cells_of,
+    club_project,
+    disk_full_at,
+    random_table,
+    tables,
+    typed_names,
+)
+
+every_format = pytest.mark.parametrize("suffix", TABLE_FORMATS)
+every_form = pytest.mark.parametrize(
+    ("suffix", "layout"),
+    [
+        (".json", None),
+        *((suffix, layout) for suffix in (".csv", ".tsv", ".xlsx", ".parquet") for layout in Layout),
+    ],
+)
+
+
+@every_form
+@QUICK
+@given(tables(typed_names, smallest=1))
+@example(Table.from_dense(AWKWARD_NAMES, AWKWARD_NAMES, np.eye(len(AWKWARD_NAMES)) / 3))
+@example(club_project().tables["Films"])
+def test_every_name_and_value_comes_back(tmp_path_factory, suffix, layout, table):
+    path = tmp_path_factory.getbasetemp() / f"round-trip{suffix}"
+    write_table(table, path, layout)
+    assert cells_of(read_table(path).table) == cells_of(table)
+
+
+@every_format
+@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("values", [np.eye(9), np.tri(9), np.tri(9) + 1, np.where(np.eye(9), 1, np.nan)])
+def test_the_kind_comes_back(tmp_path, suffix, kind, values):
+    write_table(Table.from_dense("abcdefghi", "jklmnopqr", values, kind), tmp_path / f"t{suffix}")
+    reading = read_table(tmp_path / f"t{suffix}")
+    assert (reading.table.kind, reading.lossless) == (kind, True)
+
+
+@every_form
+def test_pieces_join_up(tmp_path, monkeypatch, suffix, layout):
+    monkeypatch.setattr(sheets, "PIECE_CELLS", 7)
+    monkeypatch.setattr(json_table, "PIECE_CELLS", 7)
+    table = random_table(30, 5, share=0.4)
+    write_table(table, tmp_path / f"t{suffix}", layout)
+    assert cells_of(read_table(tmp_path / f"t{suffix}").table) == cells_of(table)
+
+
+def test_json_is_the_books_dictionary(tmp_path, critics):
+    write_table(critics, tmp_path / "critics.json")
+    assert json.loads((tmp_path / "critics.json").read_bytes()) == critics.to_dict()
+
+
+def test_a_sparse_word_table_is_still_the_books_grid(tmp_path):
+    words = Table.from_dense(["Notes"], "abcde", [[0, 0, 12, 0, 0]], Kind.COUNTS).with_nouns(
+        Noun.FEED, Noun.WORD
+    )
+    write_table(words, tmp_path / "words.txt")
+    assert (tmp_path / "words.txt").read_bytes() == b"Blog\ta\tb\tc\td\te\nNotes\t0\t0\t12\t0\t0\n"
+
+
+def test_sparse_ratings_are_pairs(tmp_path):
+    write_table(Table.from_dict({name: {name.lower(): 0} for name in "ABCDE"}), tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_text().splitlines()[:2] == ["person,item,rating", "A,a,0"]
+
+
+@every_format
+def test_a_full_disk_leaves_the_old_file(tmp_path, suffix):
+    path = tmp_path / f"t{suffix}"
+    path.write_bytes(b"old")
+    with disk_full_at(3_000), pytest.raises(FileError, match="could not be saved"):
+        write_table(random_table(60, 60), path)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+@every_format
+def test_a_cancel_leaves_no_file(tmp_path, suffix):
+    progress = Progress()
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        write_table(random_table(5, 5), tmp_path / f"t{suffix}", progress=progress)
+    assert not list(tmp_path.iterdir())
