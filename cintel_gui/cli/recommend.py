@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--include-rated",
         action="store_true",
-        help="let a group's list hold what only some members have rated",
+        help="let a group's list hold what members have rated",
     )
     add("--why", metavar="ITEM", help="print the working behind this item's score instead of the list")
     add = parser.add_argument_group("the people and items methods").add_argument

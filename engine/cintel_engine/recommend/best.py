@@ -11,7 +11,7 @@ from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.changes import edited_keys
 from cintel_engine.recommend.holdout import cell_rows
-from cintel_engine.recommend.learning.ease import head_scores
+from cintel_engine.recommend.learning.ease import add_head_scores
 from cintel_engine.recommend.learning.model import Model
 from cintel_engine.recommend.recommender import Explanation, Scores
 from cintel_engine.table import Table
@@ -42,8 +42,8 @@ class Best:
 
     @property
     def needs_refit(self) -> bool:
-        fitted, now = self.model.table, self.table
-        changes = max(len(edited_keys(fitted, now)), abs(fitted.by_row.nnz - now.by_row.nnz))
+        model, now = self.model, self.table
+        changes = max(len(edited_keys(model.table, now)), abs(model.rating_count - now.by_row.nnz))
         return changes > REFIT_AFTER * now.by_row.nnz or bool(self._raters[self._places < 0].any())
 
     def scores(self, rows: Ints, progress: Progress = UNWATCHED) -> Scores:
@@ -119,7 +119,7 @@ class Best:
     def _evidence(self, liking: csr_array) -> Floats:
         model = self.model
         evidence: Floats = (liking @ model.links).toarray()
-        evidence[:, model.head] += head_scores(liking[:, model.head], model.head_weights)
+        add_head_scores(liking[:, model.head], model.head_weights, model.head, evidence)
         return evidence
 
     def _weights_to(self, place: int) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cintel_engine.arrays import Ints
 from cintel_engine.listing import Listing
-from cintel_engine.phrases import counted, format_bytes
+from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.evaluation import Exam, MostRated, Quality
 from cintel_engine.recommend.holdout import LIST_LENGTH
@@ -88,16 +88,23 @@ class Comparison:
             "query_seconds": np.array([cost.query_seconds for cost in self.costs]),
         }
 
+    def readable_costs(self) -> Listing:
+        """`cost_listing` in units for the eye."""
+        return {
+            "Stored": [f"{cost.method.label}: {cost.stored}" for cost in self.costs],
+            "Build (s)": [cost.build_seconds for cost in self.costs],
+            "Size (kB)": [cost.size / 1000 for cost in self.costs],
+            "Query (ms)": [cost.query_seconds * 1000 for cost in self.costs],
+        }
+
     @property
     def storage_verdict(self) -> str:
-        _, neighbours, lists = (
-            f"{cost.build_seconds:.2f} s to build, take {format_bytes(cost.size)} "
-            f"and answer in {cost.query_seconds * 1000:.3f} ms"
-            for cost in self.costs[:3]
-        )
+        _, neighbours, lists = self.costs[:3]
         return (
-            f"With the people formula, stored neighbours need {neighbours}; stored lists need {lists}. "
-            "A stored list is only looked up, while neighbours give a list of any length."
+            f"Stored lists answer {neighbours.query_seconds / lists.query_seconds:,.0f}× as fast as "
+            f"{STORED_NEIGHBOURS} stored neighbours, for {lists.build_seconds / neighbours.build_seconds:,.1f}× the "
+            f"build time and {lists.size / neighbours.size:,.1f}× the size. Store lists if ratings seldom change, "
+            "and otherwise neighbours."
         )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.listing import Listing
 from cintel_engine.progress import UNWATCHED, Progress
@@ -32,6 +34,16 @@ class Explanation:
     """By heading, for the columns that are summed."""
     score: float
     conclusion: str
+
+    def with_totals(self) -> Listing:
+        (first, names), *others = self.lines.items()
+        lines: dict[str, list[str] | Floats] = {first: [*names, "Total"]}
+        for heading, values in others:
+            if isinstance(values, np.ndarray):
+                lines[heading] = np.append(values, self.totals.get(heading, np.nan))
+            else:
+                lines[heading] = [*values, ""]
+        return lines
 
 
 class Recommender(Protocol):

@@ -1,6 +1,6 @@
 """Results computed ahead for everyone: their neighbours, or their finished lists."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 
 import numpy as np
@@ -20,6 +20,8 @@ from cintel_engine.table import Table
 class Stored:
     table: Table
     settings: Settings
+    length: int
+    """Of each row's list, of neighbours or of suggestions."""
     content: Neighbours | Lists
     seconds: float
 
@@ -28,7 +30,8 @@ class Stored:
 
     def neighbours_for(self, table: Table, settings: Settings) -> Neighbours | None:
         """The stored neighbours, if they are the very ones that these settings would find."""
-        usable = self.settings == settings and self.is_current(table)
+        same_options = replace(settings, method=self.settings.method) == self.settings
+        usable = same_options and self.is_current(compared_table(table, settings))
         return self.content if usable and isinstance(self.content, Neighbours) else None
 
     @property
@@ -37,8 +40,6 @@ class Stored:
         return sum(array.nbytes for array in vars(self.content).values())
 
     def listing(self) -> Listing:
-        if isinstance(self.content, Neighbours):
-            return self.content.listing(compared_table(self.table, self.settings))
         return self.content.listing(self.table)
 
 
@@ -46,7 +47,13 @@ def store_neighbours(table: Table, settings: Settings, progress: Progress = UNWA
     """The neighbours that the method uses: of the columns for `items`, and otherwise of the rows."""
     start = perf_counter()
     neighbours = find_neighbours(table, settings, progress)
-    return Stored(table, settings, neighbours, perf_counter() - start)
+    return Stored(
+        compared_table(table, settings),
+        settings,
+        settings.neighbours or neighbours.index.shape[1],
+        neighbours,
+        perf_counter() - start,
+    )
 
 
 def store_lists(
@@ -56,4 +63,4 @@ def store_lists(
     recommender = recommender_for_everyone(table, settings, progress.part(0, 0.4), model)
     progress.update(message="Making every list")
     lists = top_lists(recommender, np.arange(len(table.rows)), length, progress.part(0.4, 1))
-    return Stored(table, settings, lists, perf_counter() - start)
+    return Stored(table, settings, length, lists, perf_counter() - start)

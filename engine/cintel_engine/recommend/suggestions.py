@@ -1,19 +1,21 @@
 """The list for one person or a group, with the words that go with it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.errors import TooLargeError
 from cintel_engine.listing import Listing
-from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.holdout import cell_rows
 from cintel_engine.recommend.lists import top_lists, without_rounding_noise
 from cintel_engine.recommend.ranking import best_in_lines
 from cintel_engine.recommend.recommender import Explanation, Recommender
+from cintel_engine.search import find_names
 
 LARGEST_GROUP_CELLS = 10_000_000
 
@@ -41,11 +43,25 @@ class Suggestions:
     """What the list is, or why it is empty."""
     members: _Members | None = None
 
+    @property
+    def names(self) -> list[str]:
+        return [self.recommender.table.rows[row] for row in self.rows]
+
+    def matching(self, text: str) -> Suggestions:
+        """Only the items whose names hold every word of `text`, in the same order."""
+        if not text.strip() or not len(self.items):
+            return self
+        names = tuple(next(iter(self.listing.values())))
+        kept = np.sort(np.array(find_names(names, text, len(names)), np.intp))
+        listing = {heading: np.asarray(values)[kept] for heading, values in self.listing.items()}
+        description = self.description if len(kept) else f"Nothing in the list matches “{text}”."
+        return replace(self, items=self.items[kept], listing=listing, description=description)
+
     def top(self, count: int) -> Listing:
         """In the layout of `Lists.listing`."""
         table, items = self.recommender.table, self.items[:count]
         return {
-            "name": [" + ".join(table.rows[row] for row in self.rows)] * len(items),
+            "name": [" + ".join(self.names)] * len(items),
             "item": [table.columns[item] for item in items],
             "predicted": self.listing["predicted" if self.recommender.predicts_ratings else "score"][:count],
             "support": self.listing["support"][:count],
@@ -58,7 +74,7 @@ class Suggestions:
         unrated = np.where(members.has_score[:, item], "predicted", "no prediction")
         parts = members.score[:, item] / len(self.rows)
         lines = {
-            str(table.row_noun): [table.rows[row] for row in self.rows],
+            str(table.row_noun): self.names,
             "basis": np.where(members.has_rated[:, item], "has rated it", unrated).tolist(),
             "rating": members.rating[:, item],
             "adds": parts,
@@ -73,7 +89,7 @@ class Suggestions:
 def suggest(
     recommender: Recommender, rows: Sequence[int], new_to_all: bool = True, progress: Progress = UNWATCHED
 ) -> Suggestions:
-    """For a group, `new_to_all` leaves out whatever any member has rated, and otherwise what all have."""
+    """For a group, `new_to_all` leaves out whatever any member has rated, unless nothing would be left."""
     if len(rows) > 1:
         return _for_group(recommender, np.array(rows), new_to_all, progress)
     (row,), table = rows, recommender.table
@@ -96,18 +112,21 @@ def _for_group(recommender: Recommender, rows: Ints, new_to_all: bool, progress:
         raise TooLargeError(f"In a table this wide, a group can have up to {table.row_noun.counted(most)}.")
     members, support = _score_members(recommender, rows, progress)
     score = members.score.mean(axis=0, dtype=np.float64)
-    is_old = members.has_rated.any(axis=0) if new_to_all else members.has_rated.all(axis=0)
-    is_open = ~is_old & members.has_score.any(axis=0)
+    is_rated, is_scored = members.has_rated.any(axis=0), members.has_score.any(axis=0)
+    only_new = new_to_all and np.any(is_scored & ~is_rated)
+    is_open = is_scored & ~is_rated if only_new else is_scored | is_rated
     candidates = np.where(is_open, without_rounding_noise(score), np.nan)
     _, items = best_in_lines(candidates[None], support[None], None)
     ratings = {"predicted": members.rating.mean(axis=0)[items], "lowest": members.rating.min(axis=0)[items]}
     listing = _listing(recommender, items, score[items], ratings, support[items])
-    names = listed([table.rows[row] for row in rows])
-    if len(items):
-        description = f"The mean of the scores of {names}."
-    elif is_old.all():
-        description = f"No {table.column_noun} is new to {'all' if new_to_all else 'any'} of {names}."
+    description = f"By the mean of the {len(rows):,} members’ scores"
+    if only_new:
+        description += ", among what none of them has rated."
     else:
+        listing = {**listing, "new to": len(rows) - members.has_rated.sum(axis=0)[items]}
+        reason = ", since nothing new to them all can be suggested" if new_to_all else ""
+        description += f". What members have rated is included{reason}."
+    if not len(items):
         description = recommender.why_empty(int(rows[0]))
     return Suggestions(recommender, tuple(rows.tolist()), items, listing, description, members)
 

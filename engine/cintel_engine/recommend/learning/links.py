@@ -41,7 +41,7 @@ def tail_links(liking: csr_array, tail: Ints, ridge: float, progress: Progress) 
         _link(tail[piece], by_item, by_person, ridge, targets, weights)
 
     map_parallel(link, pieces, progress)
-    indptr = np.arange(0, weights.size + 1, LINKS_AN_ITEM)
+    indptr = np.arange(0, weights.size + 1, LINKS_AN_ITEM, dtype=np.int32)
     links = csr_array((weights.ravel(), targets.ravel(), indptr), shape=(width, width))
     links.eliminate_zeros()
     return links
@@ -77,20 +77,22 @@ def _link(
     for place, item in enumerate(items):
         for at in range(item_starts[place], item_starts[place + 1]):
             liked = item_liking[at]
-            for other in range(person_starts[raters[at]], person_starts[raters[at] + 1]):
-                sums[rated[other]] += liked * person_liking[other]
+            span = slice(person_starts[raters[at]], person_starts[raters[at] + 1])
+            others, others_liking = rated[span], person_liking[span]
+            for other in range(len(others)):
+                sums[np.uint32(others[other])] += liked * others_liking[other]
         divisor = sums[item] + ridge
         sums[item] = 0
         best, best_targets = weights[item], targets[item]
         # A second walk visits just the sums that were touched, and leaves them at 0 for the next item.
         for at in range(item_starts[place], item_starts[place + 1]):
-            for other in range(person_starts[raters[at]], person_starts[raters[at] + 1]):
-                total, slot = sums[rated[other]], len(best) - 1
-                sums[rated[other]] = 0
+            for target in rated[person_starts[raters[at]] : person_starts[raters[at] + 1]]:
+                total, slot = sums[np.uint32(target)], len(best) - 1
+                sums[np.uint32(target)] = 0
                 if total > best[slot]:
                     while slot and total > best[slot - 1]:
                         best[slot], best_targets[slot] = best[slot - 1], best_targets[slot - 1]
                         slot -= 1
-                    best[slot], best_targets[slot] = total, rated[other]
+                    best[slot], best_targets[slot] = total, target
         for slot in range(len(best)):
             best[slot] /= divisor

@@ -23,6 +23,7 @@ FEWEST_PEOPLE = 20
 class Model:
     table: Table
     """As it was when fitted. Items are numbered by its columns."""
+    rating_count: int
     scale: Scale
     blend: Blend
     head: Ints
@@ -64,4 +65,4 @@ def fit_model(table: Table, progress: Progress = UNWATCHED) -> Model:
     if scale.lowest < scale.highest:
         progress.update(message="Learning to predict ratings")
         factors = fit_factors(ratings, table.by_column, progress.part(0.7, 1))
-    return Model(table, scale, blend, head, weights, links, popularity, factors)
+    return Model(table, ratings.nnz, scale, blend, head, weights, links, popularity, factors)

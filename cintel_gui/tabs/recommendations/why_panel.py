@@ -1,0 +1,57 @@
+"""The working behind the chosen suggestion."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from cintel_engine.recommend.recommender import Explanation
+from cintel_engine.recommend.suggestions import Suggestions
+from cintel_gui import theme
+from cintel_gui.jobs import Jobs
+from cintel_gui.tabs.recommendations.layout import titled
+from cintel_gui.widgets.listing import ListingView
+from cintel_gui.widgets.placeholder import Placeholder
+from cintel_gui.widgets.text import heading_label, muted_label
+
+JOB = "explain suggestion"
+
+
+class WhyPanel(QWidget):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self.title, self.introduction, self.conclusion = heading_label(), muted_label(), heading_label()
+        self.lines = ListingView(jobs, "Reasons")
+        self.placeholder = Placeholder(self.lines)
+        layout = QVBoxLayout(self, spacing=theme.SPACING)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.title, self.introduction, self.conclusion, self.placeholder):
+            layout.addWidget(widget, int(widget is self.placeholder))
+        self.clear()
+
+    def clear(self, message: str = "Choose a suggestion to see what produced it.") -> None:
+        self._jobs.cancel(JOB)
+        self.title.setText("Why?")
+        self.introduction.hide()
+        self.conclusion.hide()
+        self.placeholder.show_message("", message)
+
+    def explain(self, suggestions: Suggestions, item: int) -> None:
+        show = partial(self._show, suggestions.recommender.table.columns[item])
+        work = partial(suggestions.explain, item)
+        self._jobs.start(JOB, "Working out why", work, show, self.clear, self.clear)
+
+    def _show(self, name: str, explanation: Explanation) -> None:
+        self.title.setText(f"Why {name}?")
+        for label, text in (
+            (self.introduction, explanation.introduction),
+            (self.conclusion, explanation.conclusion),
+        ):
+            label.setText(text)
+            label.show()
+        listing = titled(explanation.with_totals())
+        *_, terms = listing
+        bar = (terms, 0.0, float(np.abs(listing[terms][:-1]).max(initial=0)))
+        self.lines.set_listing(listing, {"Rating": "z,.3g"}, bar)
+        self.placeholder.show_content()
