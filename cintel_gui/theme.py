@@ -1,6 +1,6 @@
 """Colours and icons, all derived from the system's palette so that light and dark both work."""
 
-from PySide6.QtCore import QByteArray, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QByteArray, QRect, QRectF, QSettings, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -8,6 +8,17 @@ from cintel_resources import ICONS
 
 MARGIN = 12
 SPACING = 8
+SCHEMES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
+
+
+def chosen() -> str:
+    name = str(QSettings().value("appearance"))
+    return name if name in SCHEMES else "System"
+
+
+def choose(name: str) -> None:
+    QSettings().setValue("appearance", name)
+    QGuiApplication.styleHints().setColorScheme(SCHEMES[name])
 
 
 def is_dark(palette: QPalette) -> bool:

@@ -1,7 +1,7 @@
 """What every tab has in common."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from cintel_gui.document import Document
@@ -33,6 +33,10 @@ class Tab(QWidget):
 
     def find_text(self) -> None:
         """Edit > Find: put the cursor in the tab's search box."""
+
+    def table_actions(self) -> list[QAction]:
+        """What the tab adds to the Table menu."""
+        return []
 
     def request_refresh(self) -> None:
         """Refresh now if visible, and otherwise when next shown."""

@@ -11,6 +11,7 @@ from cintel_gui import theme
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 PADDING = 8
+VERTICAL, HORIZONTAL = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -78,6 +79,10 @@ class TableView(QTableView):
         self.row_header.setDefaultSectionSize(self.fontMetrics().height() + 12)
         self.setWordWrap(False)
         self.setShowGrid(False)
+
+    def set_name_width(self, width: int) -> None:
+        self.row_header.setFixedWidth(max(width, 40))
+        self.updateGeometries()
 
     def selected_lines(self, orientation: Qt.Orientation) -> list[int]:
         """The rows (vertical) or columns that the selection touches, in order."""

@@ -4,20 +4,134 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
 
+import numpy as np
+
+from cintel_engine import edits
+from cintel_engine.arrays import Floats, Ints
+from cintel_engine.errors import CintelError, TooLargeError
+from cintel_engine.files.reading.numbers import decimal_mark, parse_number
 from cintel_engine.phrases import format_value
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.table import Kind, Table, unique_names
 
-_FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
+MOST_CELLS = 25_000_000
+_FORMULA = r"(?='*[=+\-@\t\r])"
 
 
 def clipboard_text(lines: Iterable[Iterable[str | float]]) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_field, line) for line in lines)
-    return text.getvalue()
+    # A line of one blank is written as "", which a spreadsheet would show.
+    return re.sub(r'(?m)^""$', "", text.getvalue())
 
 
 def _field(value: str | float) -> str:
     if isinstance(value, str):
-        return _FORMULA.sub("'", value)
+        return re.sub(f"^{_FORMULA}", "'", value)
     return "" if math.isnan(value) else format_value(value)
+
+
+def require_block_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise TooLargeError(
+            f"That is {cells:,} cells, and the clipboard takes {MOST_CELLS:,}. Use a file for a table this large."
+        )
+
+
+def copy_block(
+    table: Table, rows: Ints, columns: Ints, with_names: bool, progress: Progress = UNWATCHED
+) -> str:
+    require_block_size(len(rows) * len(columns))
+    parts = [clipboard_text([["", *(table.columns[at] for at in columns)]])] if with_names else []
+    for done, row in enumerate(rows):
+        progress.update(done / len(rows))
+        values = table.block([row], columns)[0].tolist()
+        parts.append(clipboard_text([[table.rows[row], *values] if with_names else values]))
+    return "".join(parts)
+
+
+def parse_entry(text: str, kind: Kind, decimal: str | None = None) -> float:
+    """What a typed or pasted cell means, NaN for a blank. Raises with the reason."""
+    value = parse_number(text, decimal)
+    if kind is Kind.COUNTS and value < 0:
+        raise CintelError("A count cannot be negative.")
+    return value
+
+
+@dataclass(frozen=True)
+class Block:
+    """Pasted values, with the names that came above and beside them, if any did."""
+
+    values: Floats
+    rows: Sequence[str] | None
+    columns: Sequence[str] | None
+
+
+def parse_block(text: str, kind: Kind, progress: Progress = UNWATCHED) -> Block:
+    try:
+        lines = [line or [""] for line in csv.reader(io.StringIO(text, newline=""), delimiter="\t")]
+    except csv.Error as error:
+        raise CintelError("The clipboard does not hold cells from a spreadsheet.") from error
+    if not lines:
+        raise CintelError("There is no text on the clipboard to paste.")
+    width = max(map(len, lines))
+    require_block_size(len(lines) * width)
+    lines = [line + [""] * (width - len(line)) for line in lines]
+    top = int(len(lines) > 1 and _are_names(lines[0][1:] or lines[0]))
+    side = [line[0] for line in lines[top:]]
+    left = int(width > 1 and (_are_names(side) or (top and not lines[0][0].strip())))
+    decimal = decimal_mark({cell for line in lines[top : top + 1000] for cell in line[left:]})
+    parse = cache(lambda cell: parse_entry(cell, kind, decimal))
+    values = np.empty((len(lines) - top, width - left))
+    for row, line in enumerate(lines[top:]):
+        progress.update(row / len(values))
+        try:
+            values[row] = [parse(cell) for cell in line[left:]]
+        except CintelError as error:
+            raise CintelError(f"Nothing was pasted. In line {row + top + 1} of the block: {error}") from error
+    return Block(values, _names(side) if left else None, _names(lines[0][left:]) if top else None)
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    """Mostly words and no blanks: one word among numbers is a typing error, and “1917” is a film."""
+    words = sum(any(map(str.isalpha, cell)) and not _is_number(cell) for cell in cells[:100])
+    return all(map(str.strip, cells)) and 2 * words > len(cells[:100])
+
+
+def _is_number(text: str) -> bool:
+    try:
+        parse_number(text)
+    except CintelError:
+        return False
+    return True
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    return unique_names(re.sub(f"^'{_FORMULA}", "", cell.strip()) for cell in cells)
+
+
+def paste_block(table: Table, block: Block, rows: Ints, columns: Ints) -> Table:
+    """Put values under their names where they have them, and else at these positions. The table grows to fit."""
+    table, down = _place(table, block.rows, rows, block.values.shape[0])
+    turned, across = _place(table.transposed(), block.columns, columns, block.values.shape[1])
+    return edits.set_block(turned.transposed(), down, across, block.values)
+
+
+def _place(table: Table, names: Sequence[str] | None, positions: Ints, count: int) -> tuple[Table, Ints]:
+    height = len(table.rows)
+    if names is None:
+        new = range(height, height + max(count - len(positions), 0))
+        made_up = (
+            unique_names([*table.rows, *(f"{table.row_noun.capitalize()} {at + 1}" for at in new)])
+            if new
+            else []
+        )
+        grown = edits.add_rows(table, made_up[height:]) if new else table
+        return grown, np.append(positions[:count], np.arange(new.start, new.stop))
+    places = {name: at for at, name in enumerate(table.rows)}
+    found = np.array([places.setdefault(name, len(places)) for name in names])
+    return edits.add_rows(table, list(places)[height:]), found

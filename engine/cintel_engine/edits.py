@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Ints
+from cintel_engine.cells import Cells
 from cintel_engine.errors import CintelError
 from cintel_engine.memory import require_memory
 from cintel_engine.table import Kind, Table
@@ -28,6 +30,23 @@ def set_cells(table: Table, rows: ArrayLike, columns: ArrayLike, values: ArrayLi
     if table.row_axis:
         down, across = across, down
     return replace(table, cells=table.cells.with_values(down, across, numbers))
+
+
+def set_block(table: Table, rows: Ints, columns: Ints, values: ArrayLike) -> Table:
+    """Set every cell where these rows cross these columns, from a grid of values or from one."""
+    grid = np.broadcast_to(values, (len(rows), len(columns)))
+    return set_cells(table, np.repeat(rows, len(columns)), np.tile(columns, len(rows)), grid.ravel())
+
+
+def clear_block(table: Table, rows: Ints, columns: Ints) -> Table:
+    """`set_block` with blanks, in time that follows the stored cells and not the block's area."""
+    matrix = table.by_row
+    in_rows, in_columns = np.zeros(table.shape[0], bool), np.zeros(table.shape[1], bool)
+    in_rows[rows] = in_columns[columns] = True
+    kept = ~(np.repeat(in_rows, np.diff(matrix.indptr)) & in_columns[matrix.indices])
+    indptr = np.searchsorted(np.flatnonzero(kept), matrix.indptr)
+    cleared = csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
+    return replace(table, cells=Cells.of(cleared), row_axis=0)
 
 
 def add_rows(table: Table, names: Sequence[str]) -> Table:

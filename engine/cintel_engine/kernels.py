@@ -7,8 +7,11 @@ from __future__ import annotations
 
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, ParamSpec, TypeVar
+
+from cintel_engine.compiler import Compiler, NotCached
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -16,6 +19,38 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _setup = threading.Lock()
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+_compiler: Compiler | None = None
+
+
+@contextmanager
+def compiling_elsewhere() -> Iterator[None]:
+    """Meanwhile, kernels compile in a second process. Leaving cancels any job that waits for one."""
+    global _compiler
+    _compiler = Compiler()
+    try:
+        yield
+    finally:
+        _compiler.stop()
+        _compiler = None
+
+
+@functools.cache
+def _numba() -> Any:
+    import numba.extending
+    from numba.core import event
+
+    class Interceptor(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: Any) -> None:
+            dispatcher, types = started.data["dispatcher"], started.data["args"]
+            is_kernel = dispatcher.targetoptions.get("nogil")
+            if _compiler and is_kernel and not _compiler.was_asked(dispatcher.py_func, types):
+                raise NotCached(_compiler, types)
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    event.register("numba:compile", Interceptor())
+    return numba
 
 
 def _options(reorder_sums: bool) -> dict[str, Any]:
@@ -34,16 +69,21 @@ class Kernel(Generic[Arguments, Result]):
     @functools.cached_property
     def dispatcher(self) -> Any:
         with _setup:
-            import numba.extending
-
+            numba = _numba()
             while _unregistered:
                 function, options = _unregistered.pop()
                 numba.extending.register_jitable(**options)(function)
             return numba.njit(nogil=True, cache=True, **self._options)(self.interpreted)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        result: Result = self.dispatcher(*args, **kwargs)
-        return result
+        while True:
+            try:
+                result: Result = self.dispatcher(*args, **kwargs)
+            except NotCached as missing:
+                compiler, types = missing.args
+                compiler.compile(self.interpreted, types)
+            else:
+                return result
 
 
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:

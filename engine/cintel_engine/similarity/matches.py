@@ -62,7 +62,7 @@ def matches(table: Table, row: int, measure: Measure, min_shared: int | None = N
 
 def pair(table: Table, row: int, other: int) -> Pair:
     """The cells that both rows have. In counts that is all of them, but 0 against 0 is not listed."""
-    x, y = table.block([row, other], np.arange(len(table.columns)))
+    x, y = table.take_rows([row, other]).dense()
     both = ~np.isnan(x + y)
     line = None
     if both.any() and np.ptp(x[both]) > 0:

@@ -1,0 +1,87 @@
+"""Start the window, and keep the process fit for a GUI that works in threads."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from cintel_engine import samples
+from cintel_engine.kernels import compiling_elsewhere
+from cintel_gui import theme
+from cintel_gui.document import Document
+from cintel_gui.jobs import Jobs
+from cintel_gui.widgets import dialogs
+from cintel_gui.window import MainWindow
+from cintel_resources import ICONS
+
+GIL_TURN = 0.0002
+"""Seconds. Each call from Qt into Python waits this long for a busy job, and one repaint makes hundreds."""
+
+
+def run_window(path: Path | None) -> int:
+    with opened_window() as window:
+        if path:
+            QTimer.singleShot(0, window, lambda: window.open_files([path]))
+        else:
+            QTimer.singleShot(0, window, window.session.offer_recovery)
+        return QApplication.exec()
+
+
+@contextmanager
+def opened_window() -> Iterator[MainWindow]:
+    """The window on the critics sample. Leaving stops every job."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setOrganizationName("Cintel")
+    QApplication.setApplicationName("Cintel")
+    QApplication.setDesktopFileName("cintel")
+    QApplication.setWindowIcon(QIcon(str(ICONS / "cintel.svg")))
+    theme.choose(theme.chosen())
+    sys.setswitchinterval(GIL_TURN)
+    # A collection that starts in a worker could destroy a widget there, so only this timer starts one.
+    gc.disable()
+    collector = QTimer(application, interval=1000)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    jobs = Jobs()
+    window = MainWindow(Document(), jobs)
+    window.session.open_sample(samples.critics())
+    jobs.refused.connect(lambda title, message: dialogs.show_error(window, title, message))
+    jobs.crashed.connect(crashes := _CrashReporter(window))
+    sys.excepthook = lambda _, error, __: crashes(error)
+    window.show()
+    try:
+        with compiling_elsewhere():
+            yield window
+    finally:
+        jobs.shut_down()
+
+
+def _collect_garbage() -> None:
+    """Young objects only: a full pass over the libraries' own objects would stall the window."""
+    gc.collect(1)
+
+
+class _CrashReporter:
+    """One dialog at a time, since a fault in painting would recur behind its own dialog."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._is_showing = False
+
+    def __call__(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            QTimer.singleShot(0, self._window, self._window.close)
+            return
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        if not self._is_showing:
+            self._is_showing = True
+            QTimer.singleShot(0, self._window, lambda: self._show(error))
+
+    def _show(self, error: BaseException) -> None:
+        dialogs.show_crash(self._window, error)
+        self._is_showing = False

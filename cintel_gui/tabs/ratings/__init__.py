@@ -1,0 +1,1 @@
+"""The Ratings tab: edit the current table."""

@@ -1,0 +1,1 @@
+"""The Similarity tab: ranked matches, and the chosen pair."""

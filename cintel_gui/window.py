@@ -1,0 +1,136 @@
+"""The main window: it joins the document, the session, the tabs and the menus."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow
+
+from cintel_engine.files.reading.result import Reading
+from cintel_engine.project import Project
+from cintel_gui.actions import Actions
+from cintel_gui.document import Document
+from cintel_gui.jobs import Jobs
+from cintel_gui.keeping.session import Session
+from cintel_gui.pages import Pages
+from cintel_gui.status import JobBar, Toast
+from cintel_gui.tables import TableBox
+from cintel_gui.tabs.base import Tab
+from cintel_gui.widgets import dialogs
+
+FEED_SUFFIXES = {".opml", ".xml", ".rss", ".atom", ".rdf"}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__()
+        self.document, self.jobs = document, jobs
+        self.session = Session(self, document, jobs)
+        self.pages = Pages(document, jobs)
+        self.setCentralWidget(self.pages)
+        self.table_box, self.job_bar, self.toast = TableBox(document), JobBar(jobs), Toast(self)
+        self.commands = Actions(self)
+        self._may_close = False
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self.restoreGeometry(QSettings().value("geometry", self.saveGeometry()))
+        document.changed.connect(self._show_state)
+        document.loaded.connect(self.toast.hide)
+        document.notified.connect(self.toast.show_text)
+        self.session.changed.connect(self._show_state)
+        self.pages.built.connect(self._adopt_commands)
+        self.pages.currentChanged.connect(self._show_state)
+        self._show_state()
+        self.show_tab("ratings")
+
+    @property
+    def current_tab(self) -> Tab:
+        return self.tab(self.pages.current_name)
+
+    def tab(self, name: str) -> Tab:
+        return self.pages.tab(name)
+
+    def show_tab(self, name: str) -> None:
+        self.pages.show_tab(name)
+
+    def export(self) -> None:
+        if self.pages.current_name == "ratings":
+            self.session.export_table()
+        else:
+            self.current_tab.export()
+
+    def open_sample(self, make: Callable[[], Project], tab: str) -> None:
+        def show(project: Project) -> None:
+            self.session.open_sample(project)
+            self.show_tab(tab)
+
+        self.jobs.start("sample", "Opening the sample", lambda _: make(), show)
+
+    def open_clipboard(self) -> None:
+        self.session.importer.read_clipboard(lambda reading: self._take("Clipboard", reading))
+
+    def download_movielens(self) -> None:
+        self.session.importer.download_movielens(lambda reading: self._take("MovieLens", reading))
+
+    def add_to_table(self) -> None:
+        if path := dialogs.ask_open_path(self, "Add to This Table", ["All files (*)"]):
+            self.session.importer.add_to_table(self.document, path)
+
+    def finish_typing(self) -> None:
+        """Commit a cell that is still being edited, as clicking elsewhere would."""
+        editor = QApplication.focusWidget()
+        for view in self.findChildren(QAbstractItemView):
+            if editor and view.viewport().isAncestorOf(editor):
+                view.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        # Later, so that a question does not hold up the program that the files came from.
+        QTimer.singleShot(0, self, lambda: self.open_files(paths))
+
+    def open_files(self, paths: list[Path]) -> None:
+        """Feeds and feed lists go to the Feeds tab; anything else opens as a table."""
+        if self.pages.current_name == "feeds" or any(path.suffix.lower() in FEED_SUFFIXES for path in paths):
+            self.show_tab("feeds")
+            self.tab("feeds").add_files(paths)  # type: ignore[attr-defined]
+        elif len(paths) == 1:
+            self.session.open(paths[0])
+        else:
+            dialogs.show_notice(
+                self, "Open", "Drop one table at a time. File > Add to This Table pools several."
+            )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        if not self._may_close:
+            self.session.when_safe_to_discard(self._allow_closing)
+        if not self._may_close:
+            event.ignore()
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.session.close()
+
+    def _allow_closing(self) -> None:
+        """Called at once, or when a save that the user asked for has finished."""
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _take(self, name: str, reading: Reading) -> None:
+        self.session.open_sample(Project.of(name, reading.table))
+        self.document.notify(" ".join(reading.notices))
+
+    def _adopt_commands(self, name: str) -> None:
+        menu = self.commands.table_menu
+        menu.insertActions(menu.actions()[0], self.tab(name).table_actions())
+
+    def _show_state(self) -> None:
+        # Qt takes [*] as the place of the modified mark, and a doubled one as text.
+        self.setWindowTitle(f"{self.session.title.replace('[*]', '[*][*]')}[*] – Cintel")
+        self.setWindowModified(self.document.modified)
+        self.commands["Remove Table"].setEnabled(len(self.document.project.tables) > 1)
