@@ -1,101 +1,124 @@
 """One analysis: `prepare` a table once, then ask for any view of it. Each function belongs in a job."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from cintel_engine.arrays import Floats, Ints
+from cintel_engine.arrays import Ints
+from cintel_engine.cluster.distances import Distances
+from cintel_engine.cluster.features import Contrast
+from cintel_engine.cluster.hierarchy import grow_tree
+from cintel_engine.cluster.lloyd import count_distinct, fit_kmeans
+from cintel_engine.cluster.mapping import draw_map
+from cintel_engine.cluster.points import has_blanks
+from cintel_engine.cluster.preparation import Prepared, prepare
 from cintel_engine.cluster.results import Group, KChart, KMeans, Map
-from cintel_engine.cluster.scaling import scaled
-from cintel_engine.cluster.settings import ClusterSettings, Linkage
+from cintel_engine.cluster.settings import MEASURES_WITH_MEANS
+from cintel_engine.cluster.silhouette import are_estimated, members_by_group, silhouettes
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.errors import CintelError
+from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.similarity.measures import Measure
-from cintel_engine.table import Table
+from cintel_engine.table import unique_names
 
+__all__ = [
+    "Group",
+    "KChart",
+    "KMeans",
+    "Map",
+    "Prepared",
+    "build_column_tree",
+    "build_tree",
+    "describe_groups",
+    "k_chart",
+    "kmeans",
+    "prepare",
+    "scale_to_map",
+]
 
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    settings: ClusterSettings
-    table: Table
-    """What is clustered: transposed if asked, filtered and scaled. Every result's rows are its rows."""
-    unscaled: Table
-    """The same rows and columns with the user's own values."""
-    kept: Ints
-    """Where each row was before filtering."""
-    notices: tuple[str, ...]
-    """Sentences on what was applied and what was left out."""
-
-
-def prepare(table: Table, settings: ClusterSettings, progress: Progress = UNWATCHED) -> Prepared:
-    table = table.transposed() if settings.columns else table
-    kept = np.flatnonzero(np.diff(table.by_row.indptr) >= settings.min_filled)
-    if not len(kept):
-        raise CintelError("There is nothing to cluster.")
-    notices = (f"Left out {len(table.rows) - len(kept)} rows.",) if len(kept) < len(table.rows) else ()
-    table = table.take_rows(kept)
-    return Prepared(settings, scaled(table, settings.scaling), table, kept, notices)
-
-
-def _points(prepared: Prepared) -> Floats:
-    points = np.nan_to_num(prepared.table.dense())
-    if prepared.settings.measure is Measure.PEARSON:
-        points = points - points.mean(axis=1, keepdims=True)
-    if not prepared.settings.measure.is_distance:
-        points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
-    return points
+MOST_CHARTED = 12
+NAME_FEATURES, NAME_LENGTH = 3, 48
 
 
 def build_tree(prepared: Prepared, progress: Progress = UNWATCHED) -> Tree:
-    from scipy.cluster.hierarchy import linkage
-
-    if len(prepared.kept) == 1:
-        return Tree.from_linkage(np.empty((0, 4)))
-    method = prepared.settings.linkage
-    return Tree.from_linkage(linkage(_points(prepared), "median" if method is Linkage.MIDPOINT else method))
+    return grow_tree(prepared.distances, prepared.settings.linkage, progress)
 
 
 def build_column_tree(prepared: Prepared, progress: Progress = UNWATCHED) -> Tree:
     """The tree of the prepared table's columns, by the same measure and linkage."""
-    columns = prepared.table.transposed()
-    return build_tree(replace(prepared, table=columns, kept=np.arange(len(columns.rows))), progress)
+    distances = Distances(prepared.table.transposed(), prepared.settings.measure)
+    return grow_tree(distances, prepared.settings.linkage, progress)
 
 
 def kmeans(prepared: Prepared, count: int | None = None, progress: Progress = UNWATCHED) -> KMeans:
     """`count` groups; without it, the count that `k_chart` suggests."""
-    from scipy.cluster.vq import kmeans as fit
-    from scipy.cluster.vq import vq
-
-    points = _points(prepared)
-    groups, apart = vq(points, fit(points, min(count or 4, len(points)), 2, rng=0)[0])
-    return KMeans(groups, np.lexsort((apart, groups)), float(apart @ apart))
+    if count is None:
+        count, progress = k_chart(prepared, progress.part(0, 0.9)).suggested_count, progress.part(0.9, 1)
+    progress.update(0, "Finding groups")
+    distinct, notices = _distinct_rows(prepared), _blank_notices(prepared)
+    if distinct < count:
+        noun = prepared.table.row_noun
+        notices += (
+            f"{prepared.settings.measure.label} finds only "
+            f"{counted(distinct, f'distinct {noun}', f'distinct {noun.plural}')}, so k-means made "
+            f"{counted(distinct, 'group')} instead of {count:,}.",
+        )
+    fit = fit_kmeans(prepared.distances.points, min(count, distinct), prepared.settings.seed, progress)
+    return replace(fit, notices=notices)
 
 
 def k_chart(prepared: Prepared, progress: Progress = UNWATCHED) -> KChart:
-    counts = np.arange(1, min(len(prepared.kept), 12) + 1)
-    fits = [kmeans(prepared, int(count)) for count in counts]
-    widths = [np.mean([group.silhouette for group in describe_groups(prepared, fit.groups)]) for fit in fits]
-    return KChart(counts, np.array([fit.total_distance for fit in fits]), np.array(widths))
+    """What `kmeans` gives for each small k."""
+    distances, most = prepared.distances, min(_distinct_rows(prepared), MOST_CHARTED)
+    totals, widths = np.empty(most), np.empty(most)
+    for at in range(most):
+        part = progress.part((at / most) ** 2, ((at + 1) / most) ** 2)
+        part.update(0, f"Trying {counted(at + 1, 'group')}")
+        fit = fit_kmeans(distances.points, at + 1, prepared.settings.seed, part.part(0, 0.9))
+        totals[at] = fit.total_distance
+        widths[at] = silhouettes(distances, fit.groups, part.part(0.9, 1)).widths.mean()
+    estimated = ("Silhouettes are estimated from a sample.",) if are_estimated(distances) else ()
+    return KChart(np.arange(1, most + 1), totals, widths, estimated)
 
 
 def scale_to_map(prepared: Prepared, progress: Progress = UNWATCHED) -> Map:
-    points = _points(prepared)
-    axes, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
-    stress = np.sqrt((lengths[2:] ** 2).sum() / max((lengths**2).sum(), 1e-300))
-    return Map(np.pad(axes * lengths, ((0, 0), (0, 1)))[:, :2], float(stress))
+    return draw_map(prepared.distances, prepared.settings.seed, progress)
 
 
 def describe_groups(prepared: Prepared, groups: Ints, progress: Progress = UNWATCHED) -> list[Group]:
     """One for each group number in `groups`, which come from `Tree.cut` or `KMeans.groups`."""
-    points = _points(prepared)
-    means = np.array([points[groups == group].mean(axis=0) for group in range(groups.max() + 1)])
-    described = []
-    for group, mean in enumerate(means):
-        members = np.flatnonzero(groups == group)
-        own = np.linalg.norm(points[members] - mean, axis=1)
-        others = np.delete(np.linalg.norm(means - mean, axis=1), group)
-        width = 1 - own.mean() / (own.mean() + others.min() + 1e-300) if len(others) else np.nan
-        features = tuple(prepared.table.columns[at] for at in np.argsort(points.mean(axis=0) - mean)[:8])
-        described.append(Group(", ".join(features[:3]), members[np.argsort(own)], float(width), features))
-    return described
+    progress.update(0, "Describing the groups")
+    table, estimated = prepared.table, are_estimated(prepared.distances)
+    fit = silhouettes(prepared.distances, groups, progress.part(0, 0.7))
+    contrast, described = Contrast(prepared.unscaled, prepared.settings.measure), []
+    every_group = members_by_group(groups)
+    for at, rows in enumerate(every_group):
+        progress.update(0.7 + 0.3 * at / len(every_group))
+        members, features = rows[np.argsort(fit.to_own_group[rows], kind="stable")], contrast.features(rows)
+        plain = f"All {table.row_noun.plural}" if len(every_group) == 1 else table.rows[members[0]]
+        described.append(
+            Group(_name(features) or plain, members, float(fit.widths[rows].mean()), features, estimated)
+        )
+    names = unique_names(group.name for group in described)
+    return [replace(group, name=name) for group, name in zip(described, names, strict=True)]
+
+
+def _name(features: tuple[str, ...]) -> str:
+    """The first few features, as many as stay short."""
+    names = [", ".join(features[:count]) for count in range(NAME_FEATURES, 0, -1)]
+    return next((name for name in names if len(name) <= NAME_LENGTH), names[-1])
+
+
+def _distinct_rows(prepared: Prepared) -> int:
+    if prepared.settings.measure not in MEASURES_WITH_MEANS:
+        raise CintelError("k-means and its chart need the Pearson, cosine or Euclidean measure.")
+    return count_distinct(prepared.distances.points)
+
+
+def _blank_notices(prepared: Prepared) -> tuple[str, ...]:
+    table, measure = prepared.table, prepared.settings.measure
+    if measure is Measure.COSINE or not has_blanks(table):
+        return ()
+    noun = table.row_noun if measure is Measure.PEARSON else table.column_noun
+    return (f"For k-means, a blank counts as its {noun}’s mean.",)

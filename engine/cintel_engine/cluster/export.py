@@ -6,10 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from cintel_engine.arrays import Ints
+from cintel_engine.cluster.results import Group
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.listing import Listing
 from cintel_engine.phrases import format_value
 
+MOST_TYPICAL = 5
 DEEPEST_INDENT = 100
 """Deeper lines give their depth as a number: indenting a long chain would take gigabytes."""
 
@@ -61,6 +63,18 @@ def groups_listing(
     if group_names is not None:
         listing["group name"] = [group_names[group] for group in groups[order].tolist()]
     return listing
+
+
+def summary_listing(names: Sequence[str], groups: Sequence[Group]) -> Listing:
+    """One line a group."""
+    return {
+        "group": list(range(1, len(groups) + 1)),
+        "name": [group.name for group in groups],
+        "size": [group.size for group in groups],
+        "silhouette": [group.silhouette for group in groups],
+        "most typical": ["; ".join(names[row] for row in group.members[:MOST_TYPICAL]) for group in groups],
+        "set apart by": ["; ".join(group.features) for group in groups],
+    }
 
 
 def _quoted(name: str) -> str:

@@ -56,6 +56,8 @@ class Group:
     """From -1 to 1; NaN when it is the only group."""
     features: tuple[str, ...]
     """The columns that set it apart, strongest first; of measurements, as in "high Murder"."""
+    is_estimate: bool = False
+    """Whether the silhouette and the order of members rest on a sample of the rows."""
 
     @property
     def size(self) -> int:

@@ -6,14 +6,14 @@ from scipy.sparse import csr_array
 from cintel_engine.arrays import Floats
 from cintel_engine.cluster.settings import Scaling
 from cintel_engine.edits import as_ratings
+from cintel_engine.progress import Progress
 from cintel_engine.table import Kind, Table
 
 
-def scaled(table: Table, scaling: Scaling) -> Table:
-    if scaling is Scaling.NONE:
-        return table
+def scaled(table: Table, scaling: Scaling, progress: Progress) -> Table:
     if scaling is Scaling.STANDARD and table.kind is Kind.COUNTS:
         table = as_ratings(table, keep_zeros=True)
+    progress.check()
     matrix = table.by_row
     values = {Scaling.STANDARD: _standard_scores, Scaling.LOG: _logs, Scaling.TFIDF: _tf_idf}[scaling](matrix)
     matrix = csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
@@ -21,10 +21,15 @@ def scaled(table: Table, scaling: Scaling) -> Table:
     return result.with_nouns(table.row_noun, table.column_noun)
 
 
+def with_values(matrix: csr_array, values: Floats) -> csr_array:
+    """The same cells, sharing their indices, with other values."""
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
 def column_sums(matrix: csr_array, values: Floats | None = None) -> Floats:
     """Of one value for each stored cell; without `values`, the number of stored cells."""
-    sums = np.zeros(matrix.shape[1])
-    np.add.at(sums, matrix.indices, 1.0 if values is None else values)
+    values = np.ones(matrix.nnz) if values is None else values
+    sums: Floats = with_values(matrix, values).T @ np.ones(matrix.shape[0])
     return sums
 
 
