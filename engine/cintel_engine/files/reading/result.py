@@ -1,10 +1,12 @@
 """What reading gives: a table and how it was understood, or the reason why not."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from cintel_engine.errors import FileError
 from cintel_engine.files.reading.options import Layout, Role
+from cintel_engine.phrases import counted
 from cintel_engine.table import Table
 
 
@@ -41,12 +43,13 @@ class Reading:
 
 
 class Notes:
-    """Collects what the user is told while one file is read."""
+    """Collects what the user is told and shown while one file is read."""
 
     def __init__(self) -> None:
         self.texts: list[str] = []
         self.lossless = True
         self.clean = True
+        self.preview = Preview()
 
     def add(self, text: str, *, loses: bool = True, routine: bool = False) -> None:
         """A routine note does not open the preview."""
@@ -54,8 +57,8 @@ class Notes:
         self.lossless &= not loses
         self.clean &= routine
 
-    def reading(self, table: Table, layout: Layout, preview: Preview) -> Reading:
-        return Reading(table, layout, tuple(self.texts), self.lossless, self.clean, preview)
+    def see(self, **understood: Any) -> None:
+        self.preview = replace(self.preview, **understood)
 
 
 class ReadError(FileError):
@@ -77,3 +80,35 @@ class Question(ReadError):
         """The field of `ReadOptions` that settles it."""
         self.answers = answers or {}
         """Values for that field, by their wording."""
+
+
+class Faults:
+    """Counts the bad cells of one file, and keeps the first few to show."""
+
+    KEPT = 40
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._first: list[tuple[int, str]] = []
+        self.texts: list[str] = []
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._first) < self.KEPT
+
+    def add(self, place: str, cause: str, line: int, count: int = 1, text: str | None = None) -> None:
+        self._count += count
+        if self.has_room:
+            self._first.append((line, f"On {place}: {cause}"))
+            self.texts += [text] if text else []
+
+    def report(self, skip: bool, notes: Notes) -> None:
+        if not self._count:
+            return
+        shown = [message for _, message in sorted(self._first)[:3]]
+        total = counted(self._count, "bad cell")
+        if not skip:
+            raise BadCells(
+                " ".join(shown) + (f" There are {total} in all." if self._count > len(shown) else "")
+            )
+        notes.add(f"Skipped {total}. {shown[0]}")

@@ -1,0 +1,102 @@
+"""What the first cells of a column show it to be."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from cintel_engine.errors import CintelError
+from cintel_engine.files.reading.numbers import parse_number
+from cintel_engine.files.reading.vocabulary import Meaning, meaning
+
+_DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d)\b.{0,30}")
+
+
+@lru_cache(maxsize=4096)
+def number_in(text: str) -> float | None:
+    """NaN for a blank, None for text. Only a guide: the decimal mark is not known yet."""
+    try:
+        return parse_number(text, ".")
+    except CintelError:
+        return None
+
+
+def is_number(text: str) -> bool:
+    number = number_in(text)
+    return number is not None and not math.isnan(number)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    position: int
+    heading: str
+    cells: Sequence[str]
+    words: Mapping[str, float | None]
+    """By text in one case."""
+
+    @cached_property
+    def meaning(self) -> Meaning | None:
+        return meaning(self.heading)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(filter(None, self.cells))
+
+    @cached_property
+    def texts(self) -> Counter[str]:
+        """The cells that are no number, blank or mapped word."""
+        return Counter(
+            {
+                text: count
+                for text, count in self.counts.items()
+                if number_in(text) is None and text.casefold() not in self.words
+            }
+        )
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        numbers = (self.words.get(text.casefold(), number_in(text)) for text in self.cells if text)
+        return [number for number in numbers if number is not None and not math.isnan(number)]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.counts
+
+    @property
+    def is_text(self) -> bool:
+        """A few words among numbers are bad cells, and do not make a text column."""
+        return self.texts.total() > len(self.numbers)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Full of digits, as a column of ids is."""
+        return bool(self.cells) and all(map(str.isdecimal, self.cells))
+
+    @property
+    def is_counter(self) -> bool:
+        """Rising from about 0, as the row numbers that R and pandas write."""
+        numbers = self.numbers if self.is_whole else []
+        return (
+            bool(numbers) and numbers[0] <= 1 and numbers == [numbers[0] + at for at in range(len(numbers))]
+        )
+
+    @cached_property
+    def is_time(self) -> bool:
+        if self.is_text:
+            dates = sum(count for text, count in self.texts.items() if _DATE.fullmatch(text))
+            return self.meaning is Meaning.TIME or dates > 0.8 * self.texts.total()
+        if self.heading and self.meaning is not Meaning.TIME:
+            return False
+        # Seconds or milliseconds since 1970.
+        return bool(self.numbers) and all(6e8 < value < 4e9 or 6e11 < value < 4e12 for value in self.numbers)
+
+    @property
+    def variety(self) -> float:
+        """The share of cells that bring a new name."""
+        return len(self.counts) / max(len(self.cells), 1)
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.counts) < self.counts.total()

@@ -1,0 +1,77 @@
+"""From a sheet to a table."""
+
+from dataclasses import replace
+from itertools import islice
+
+from cintel_engine.files.reading.cell_reader import CellReader
+from cintel_engine.files.reading.grid import read_grid
+from cintel_engine.files.reading.numbers import shortened
+from cintel_engine.files.reading.options import Layout, ReadOptions, Role
+from cintel_engine.files.reading.pairs import read_pairs
+from cintel_engine.files.reading.plan import Plan, column_name, make_plan
+from cintel_engine.files.reading.result import Faults, Notes, ReadError
+from cintel_engine.files.reading.sheet import Sheet
+from cintel_engine.files.reading.source import Source
+from cintel_engine.files.reading.titles import with_titles
+from cintel_engine.files.reading.vocabulary import Meaning, suggested_number
+from cintel_engine.phrases import counted, listed
+from cintel_engine.progress import Progress
+from cintel_engine.table import Table
+
+PREVIEW_ROWS = 100
+
+
+def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, progress: Progress) -> Table:
+    plan = make_plan(sheet, options, notes.preview.separator)
+    _show(plan, notes)
+    if plan.doubt:
+        raise plan.doubt
+    _note_left_out(plan, sheet.unit, options, notes)
+    faults = Faults()
+    read = read_pairs if plan.layout is Layout.PAIRS else read_grid
+    table = read(
+        sheet, plan, CellReader(sheet, plan, options, faults), options, notes, progress.part(0, 0.97)
+    )
+    notes.see(words={**{text: suggested_number(text) for text in faults.texts}, **plan.words})
+    faults.report(options.skip_bad_cells, notes)
+    if not table.rows and plan.outline.headings[0] and plan.layout is Layout.GRID:
+        raise ReadError("There are headings, but no rows under them.")
+    if plan.layout is Layout.PAIRS and options.tidy:
+        return with_titles(table, source, notes, progress.part(0.97, 1))
+    return table
+
+
+def _show(plan: Plan, notes: Notes) -> None:
+    outline = plan.outline
+    notes.preview = replace(
+        notes.preview,
+        decimal=plan.decimal,
+        first_line=outline.first_line,
+        header=outline.header,
+        layout=plan.layout,
+        headings=list(map(column_name, plan.columns)),
+        roles=plan.roles,
+        rows=dict(islice(outline.rows.items(), PREVIEW_ROWS)),
+        words=plan.words,
+    )
+
+
+def _note_left_out(plan: Plan, unit: str, options: ReadOptions, notes: Notes) -> None:
+    outline = plan.outline
+    if outline.skipped:
+        lines = listed(list(map(str, outline.skipped)))
+        notes.add(f"Left out as titles or notes: {unit}{'s' * (len(outline.skipped) > 1)} {lines}.")
+    if plan.layout is Layout.PAIRS and not plan.having(Role.NAME):
+        origin = f"{plan.service.name} export" if plan.service else "list"
+        notes.add(
+            f"Read as one person's {origin}, under the name “{options.person}”.", routine=bool(plan.service)
+        )
+    if not outline.header and plan.layout is Layout.GRID:
+        notes.add("There is no header, so the columns were numbered.", loses=False)
+    if options.words or options.transpose:
+        notes.lossless = False
+    unused = [each for each in plan.having(Role.UNUSED) if each.heading or not each.is_empty]
+    if unused:
+        routine = bool(plan.service) or all(each.is_time or each.meaning is Meaning.TIME for each in unused)
+        names = listed([f"“{shortened(column_name(each), 40)}”" for each in unused])
+        notes.add(f"Left out {counted(len(unused), 'column')}: {names}.", routine=routine)

@@ -1,0 +1,140 @@
+"""Delimited text, read a block at a time: by Polars where it is regular, else field by field."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from cintel_engine.errors import FileError, TooLargeError
+from cintel_engine.files.formula_guard import unguard
+from cintel_engine.files.reading import limits
+from cintel_engine.files.reading.fields import guess_separator, records
+from cintel_engine.files.reading.result import ReadError
+from cintel_engine.files.reading.sheet import Batch, Request, Sheet, batch_of, head_rows
+from cintel_engine.files.reading.source import Source
+from cintel_engine.progress import Progress
+
+_BLOCK = 1 << 22
+_SLOW_BLOCK = 1 << 17
+_HEAD_CHARACTERS = 1 << 18
+_WIDEST_FOR_POLARS = 5000
+_STAND_IN = "\x1f"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+
+
+class TextSheet(Sheet):
+    unit = "line"
+    decimal = None
+
+    def __init__(self, source: Source, encoding: str, separator: str | None = None) -> None:
+        limits.require_size(source.name, source.size, limits.TEXT_BYTES)
+        if separator is not None and (not separator or set(separator) & set('"\r\n')):
+            raise ReadError("A separator cannot be empty, a quote or a line end.")
+        self._source, self._encoding = source, encoding
+        with source.text(encoding) as file:
+            text = self._read(file, _HEAD_CHARACTERS)
+            while text.count("\n") < 12 and (more := self._read(file, 1)):
+                text += more
+            stop = len(text)
+            text += self._read(file, limits.CELL_CHARACTERS)
+        if "\0" in text:
+            raise FileError(f"“{source.name}” is not a table: it is not text, a workbook, Parquet or a zip.")
+        declared = _SEPARATOR_LINE.match(text)
+        self.separator = separator or (declared[1] if declared else guess_separator(text[:stop]))
+        self._read_head(text, stop)
+        if declared:
+            self.head[1] = []
+
+    def _read_head(self, text: str, stop: int) -> None:
+        self.head, line, used, width = {}, 1, 0, 0
+        for cells, lines, used in records(text, self.separator, stop):
+            self.head[line], line, width = cells, line + lines, max(width, len(cells))
+            limits.require_count(self._source.name, width, "columns", limits.COLUMNS)
+            if len(self.head) >= head_rows(width) and used < len(text):
+                break
+        estimate = len(self.head) * self._source.size // max(used, 1) + 1
+        self.height = len(self.head) if used >= len(text) else estimate
+
+    def _read(self, file: io.TextIOWrapper, size: int) -> str:
+        """At least `size` characters, in whole lines."""
+        text, rest = file.read(size), file.readline(limits.LINE_CHARACTERS)
+        if len(rest) == limits.LINE_CHARACTERS:
+            raise TooLargeError(
+                f"“{self._source.name}” has a line past the limit of {limits.LINE_CHARACTERS:,} characters."
+            )
+        return text + rest
+
+    def restored(self, names: pl.Series) -> pl.Series:
+        return super().restored(unguard(super().restored(names)))
+
+    def batches(self, request: Request, progress: Progress) -> Iterator[Batch]:
+        with self._source.text(self._encoding) as file:
+            for _ in islice(file, request.after_line):
+                pass
+            line, text = request.after_line + 1, ""
+            while text := text + self._read(file, _BLOCK):
+                progress.update(file.buffer.tell() / self._source.size)
+                if (batch := self._regular(text, line, request)) is not None:
+                    yield batch
+                    line, text = line + len(batch.lines), ""
+                    continue
+                stop = len(text)
+                text += self._read(file, limits.CELL_CHARACTERS)
+                rows, flushed, used = {}, 0, 0
+                for cells, lines, used in records(text, self.separator, stop):
+                    rows[line], line = cells, line + lines
+                    if used - flushed > _SLOW_BLOCK or used >= stop:
+                        progress.check()
+                        yield _batch_of_rows(rows, request)
+                        rows, flushed = {}, used
+                text = text[used:]
+
+    def _regular(self, text: str, line: int, request: Request) -> Batch | None:
+        """None unless each line is one well-formed record that fits the table."""
+        separator = self.separator
+        if request.width > _WIDEST_FOR_POLARS or (separator == " " and _has_padding(text)):
+            return None
+        if len(separator.encode()) > 1:
+            if _STAND_IN in text or separator + '"' in text:
+                return None
+            text, separator = text.replace(separator, _STAND_IN), _STAND_IN
+        quoted = '"' in text and self.separator != "::"
+        if quoted and not _is_well_quoted(text, separator):
+            return None
+        # One spare column shows a line that is too long. The first line tells Polars the width.
+        frame = pl.read_csv(
+            (separator * request.width + "\n" + text).encode(),
+            has_header=False,
+            separator=separator,
+            quote_char='"' if quoted else None,
+            schema={str(at): pl.String for at in range(request.width + 1)},
+            columns=sorted({*request.names, *request.values, request.width}),
+            truncate_ragged_lines=True,
+        ).slice(1)
+        if frame.get_column(str(request.width)).count():
+            return None
+        return batch_of(frame, np.arange(line, line + frame.height), request)
+
+
+def _has_padding(text: str) -> bool:
+    return text.startswith(" ") or any(padding in text for padding in ("  ", "\n ", "\t"))
+
+
+def _is_well_quoted(text: str, separator: str) -> bool:
+    mark = f"\\x{ord(separator):02x}"
+    cell = f'(?:"(?:[^"\\n]|"")*"|[^"\\n{mark}]*)'
+    return bool(pl.Series([text]).str.contains(f"\\A{cell}(?:[\\n{mark}]{cell})*\\z").item())
+
+
+def _batch_of_rows(rows: dict[int, list[str]], request: Request) -> Batch:
+    width = request.width
+    too_long = [line for line, cells in rows.items() if "".join(cells[width:]).strip()]
+    for line in too_long:
+        del rows[line]
+    padded = [cells + [""] * (width - len(cells)) for cells in rows.values()]
+    names = [pl.Series([cells[at] for cells in padded], dtype=pl.String) for at in request.names]
+    values = pl.Series([cells[at] or None for at in request.values for cells in padded], dtype=pl.String)
+    return Batch(np.array(list(rows), dtype=np.int64), names, values, too_long)
