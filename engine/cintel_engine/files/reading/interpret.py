@@ -53,6 +53,7 @@ def _show(plan: Plan, notes: Notes) -> None:
         roles=plan.roles,
         rows=dict(islice(outline.rows.items(), PREVIEW_ROWS)),
         words=plan.words,
+        top_rating=plan.service.top_rating if plan.service else None,
     )
 
 

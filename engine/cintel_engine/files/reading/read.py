@@ -24,8 +24,13 @@ def read_table(path: Path, options: ReadOptions = DEFAULTS, progress: Progress =
 
 def read_pasted(text: str, options: ReadOptions = DEFAULTS, progress: Progress = UNWATCHED) -> Reading:
     """A whole table, names included, copied from a spreadsheet or a text editor."""
-    data = text.encode("utf-8-sig", errors="replace")
-    return _read("Clipboard", lambda: Source.of_bytes("Clipboard", data), options, progress)
+    return read_bytes("Clipboard", text.encode("utf-8-sig", errors="replace"), options, progress)
+
+
+def read_bytes(
+    name: str, data: bytes, options: ReadOptions = DEFAULTS, progress: Progress = UNWATCHED
+) -> Reading:
+    return _read(name, lambda: Source.of_bytes(name, data), options, progress)
 
 
 def _read(name: str, source: Callable[[], Source], options: ReadOptions, progress: Progress) -> Reading:

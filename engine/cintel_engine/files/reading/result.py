@@ -28,6 +28,8 @@ class Preview:
     """The first rows under the header, by line."""
     words: Mapping[str, float | None] = field(default_factory=dict)
     """Worded answers in the file, each with a suggested number."""
+    top_rating: float | None = None
+    """The top of the scale, where the file's origin tells it."""
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,17 @@ class Service:
     name: str
     mark: str
     headings: dict[str, Role]
+    top_rating: float = 5
     zero_is_unrated: bool = False
 
 
 _SERVICES = (
     Service("Letterboxd", "letterboxduri", {"name": Role.ITEM, "year": Role.YEAR, "rating": Role.VALUE}),
-    Service("IMDb", "const", {"title": Role.ITEM, "year": Role.YEAR, "yourrating": Role.VALUE}),
-    Service("Goodreads", "exclusiveshelf", {"title": Role.ITEM, "myrating": Role.VALUE}, True),
-    Service("Goodreads", "authorlf", {"title": Role.ITEM, "myrating": Role.VALUE}, True),
+    Service("IMDb", "const", {"title": Role.ITEM, "year": Role.YEAR, "yourrating": Role.VALUE}, 10),
+    Service(
+        "Goodreads", "exclusiveshelf", {"title": Role.ITEM, "myrating": Role.VALUE}, zero_is_unrated=True
+    ),
+    Service("Goodreads", "authorlf", {"title": Role.ITEM, "myrating": Role.VALUE}, zero_is_unrated=True),
 )
 
 
