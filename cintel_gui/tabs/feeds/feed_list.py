@@ -109,7 +109,6 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 
 class FeedList(TableView):
     remove_requested = Signal()
-    pasted = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -129,10 +128,15 @@ class FeedList(TableView):
     def selected_feeds(self) -> list[Feed]:
         return [self.feed_model.rows[at].feed for at in self.selected_lines(Qt.Orientation.Vertical)]
 
+    def copy(self) -> None:
+        """Edit > Copy: the selected addresses."""
+        if feeds := self.selected_feeds():
+            QGuiApplication.clipboard().setText("\n".join(feed.source for feed in feeds))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete) or event.key() == Qt.Key.Key_Backspace:
             self.remove_requested.emit()
-        elif event.matches(QKeySequence.StandardKey.Paste):
-            self.pasted.emit(QGuiApplication.clipboard().text())
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
         else:
             super().keyPressEvent(event)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
 
 from cintel_engine.errors import CintelError
@@ -56,12 +57,12 @@ class FeedsTab(Tab):
         self.words = WordPanel()
         self._previewed: object = None
         self._lay_out()
+        self.setFocusProxy(self.address)
         self.address.returnPressed.connect(self._add_typed)
         self.address.textChanged.connect(self._enable_buttons)
         self.list.selectionModel().selectionChanged.connect(self._enable_buttons)
         self.list.feed_model.modelReset.connect(self._enable_buttons)
         self.list.remove_requested.connect(self._remove_selected)
-        self.list.pasted.connect(self._add_text)
         self.words.changed.connect(self._preview_words)
         self.words.build.clicked.connect(self._read_and_build)
         self.library.changed.connect(self.request_refresh)
@@ -151,6 +152,10 @@ class FeedsTab(Tab):
         if paths := dialogs.ask_open_paths(self, title, filters):
             self.add_files(paths)
 
+    def paste(self) -> None:
+        """Edit > Paste, outside a text box."""
+        self._add_text(QGuiApplication.clipboard().text())
+
     def _add_typed(self) -> None:
         if self._add_text(self.address.text()):
             self.address.clear()
@@ -208,6 +213,7 @@ class FeedsTab(Tab):
     def _build(self) -> None:
         if any(feed.entries for feed in self._feeds):
             settings = self.words.settings
+            self._previewed = None  # Building takes over from a count that is under way.
             self.library.build(settings, partial(self._show_table, settings))
         else:
             self.document.notify("No feed gave any entries. The Status column says why.")

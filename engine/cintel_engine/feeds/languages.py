@@ -18,6 +18,8 @@ _FIRST_HANGUL, _AFTER_HANGUL = "가", "\ud7a4"
 _FIRST_IDEOGRAPH = "\u3400"
 _SECOND_LANGUAGE = 0.15
 """The evidence that a feed is partly in a language, as a share of that for its main one."""
+_SMALL_LANGUAGE = 0.1
+"""As a share of the feeds."""
 
 
 def without_particles(words: Mapping[str, int], counts: csr_array) -> csr_array:
@@ -38,7 +40,8 @@ def stop_word_flags(words: Mapping[str, int], by_feed: csr_array) -> Flags:
     """Lone letters, and the words mostly used by feeds in a language whose stop list has them.
 
     A feed's languages are those whose lists cover much of its text. So "die" goes from a list of German
-    feeds and stays in a list of English ones.
+    feeds and stays in a list of English ones. A small language keeps its stop words: they are what its
+    few feeds have in common, and without them those feeds scatter among the others.
     """
     flags = np.array([len(word) == 1 and word < _FIRST_IDEOGRAPH for word in words], dtype=bool)
     lists = _stop_lists()
@@ -52,8 +55,9 @@ def stop_word_flags(words: Mapping[str, int], by_feed: csr_array) -> Flags:
         # A word on many lists says little about which language it is.
         evidence = counts.sqrt() @ (on_list / on_list.sum(axis=1, keepdims=True) ** 2)
         is_written_in = evidence >= _SECOND_LANGUAGE * evidence.max(axis=1, keepdims=True)
-        uses = counts.T @ is_written_in
-        flags[columns] |= 2 * (uses * on_list).max(axis=1) >= counts.sum(axis=0)
+        is_small = is_written_in.mean(axis=0) < _SMALL_LANGUAGE
+        uses = counts.T @ (is_written_in & ~is_small)
+        flags[columns] |= 2 * (uses * on_list).sum(axis=1) >= counts.sum(axis=0)
     return flags
 
 

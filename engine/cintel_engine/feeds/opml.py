@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from html import unescape
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from cintel_engine.feeds.easing import unescaped
 from cintel_engine.feeds.model import Feed, Origin
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OUTLINE = re.compile(r"<outline\b", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(xmlUrl|text|title)\s*=\s*(["'])(.*?)\2""", re.IGNORECASE | re.DOTALL)
-_REFERENCE = re.compile(r"&#?\w{1,32};")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -22,15 +21,12 @@ def listed_in_opml(text: str) -> list[tuple[str, str]]:
     """
     listed = []
     for outline in _OUTLINE.split(_COMMENT.sub("", text))[1:]:
-        found = {name.lower(): _unescaped(value) for name, _, value in _ATTRIBUTE.findall(outline)}
+        found = {
+            name.lower(): " ".join(unescaped(value).split()) for name, _, value in _ATTRIBUTE.findall(outline)
+        }
         if found.get("xmlurl"):
             listed.append((found["xmlurl"], found.get("text") or found.get("title", "")))
     return listed
-
-
-def _unescaped(value: str) -> str:
-    """Only references that end in a semicolon: in an address, "&copy=1" is a parameter."""
-    return " ".join(_REFERENCE.sub(lambda reference: unescape(reference[0]), value).split())
 
 
 def feeds_as_opml(feeds: Iterable[Feed]) -> bytes:

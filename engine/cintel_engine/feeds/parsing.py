@@ -3,21 +3,19 @@
 import io
 import json
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import feedparser
 
 from cintel_engine.feeds.decoding import decoded
+from cintel_engine.feeds.easing import eased
 from cintel_engine.feeds.markup import advertised_feed, html_text
 from cintel_engine.feeds.model import Entry, FeedError, WebPageError
 from cintel_engine.feeds.words import WordCounts, count_words
 
 _FEED_ROOT = r"(?:\w+:)?(?:rss|feed|rdf)"
 _ROOT = re.compile(rf"<!--.*?(?:-->|\Z)|<(?:({_FEED_ROOT})|(html|head|body|!doctype html))[\s>]", re.I | re.S)
-_CHARACTER_REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]{4,})|(\d{5,}));")
-_SURROGATES = range(0xD800, 0xE000)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -49,7 +47,7 @@ def parse_feed(body: bytes, charset: str = "") -> Parsed:
 
 
 def _parse_xml(text: str) -> Parsed:
-    body = _CHARACTER_REFERENCE.sub(_possible_reference, text).encode()
+    body = eased(text).encode()
     # The sanitiser and the link resolver take most of feedparser's time, and only the text is kept.
     result = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
     if not result.entries and (result.bozo or not result.get("version")):
@@ -57,12 +55,6 @@ def _parse_xml(text: str) -> Parsed:
     own = (link.get("href", "") for link in result.feed.get("links", ()) if link.get("rel") == "self")
     entries = ((item.get("id") or item.get("link"), _xml_entry(item)) for item in result.entries)
     return Parsed(_detail_text(result.feed.get("title_detail")), next(own, ""), _each_once(entries))
-
-
-def _possible_reference(reference: re.Match[str]) -> str:
-    """feedparser raises on a reference to a character that cannot exist."""
-    code = int(reference[1], 16) if reference[1] else int(reference[2].lstrip("0")[:9] or 0)
-    return " " if code in _SURROGATES or code > sys.maxunicode else f"&#{code};"
 
 
 def _xml_entry(item: Mapping[str, Any]) -> Entry:

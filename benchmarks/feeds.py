@@ -1,0 +1,114 @@
+"""From a feed list to the word table, against a plain feedparser loop; and the window's stalls meanwhile."""
+
+import multiprocessing
+import re
+import time
+from collections import Counter
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+from pathlib import Path
+
+import feedparser
+
+from benchmarks.harness import isolated, timed
+from cintel_engine.feeds.corpus import build_corpus
+from cintel_engine.feeds.model import Feed, with_updated
+from cintel_engine.feeds.refresh import refresh
+from cintel_engine.feeds.sources import feeds_in_file
+from cintel_engine.feeds.word_table import build_word_table
+
+CAPTURED = Path(__file__).parents[2] / "shared/data/feeds/captured"
+DELAY = 0.2
+
+
+def run(report):
+    if not CAPTURED.is_dir():
+        report.row("Feeds", "skipped: needs the captured feeds in ../shared")
+        return
+    paths = sorted(CAPTURED.iterdir())
+    files = [feed for path in paths for feed in feeds_in_file(path)]
+    with _served(paths) as base:
+        served = [Feed(f"{base}/{number}") for number in range(100)]
+        for job, feeds, target in (
+            (f"{len(files)} feed files", files, 2),
+            ("100 feeds after 200 ms", served, 10),
+        ):
+            ours, _ = timed(lambda feeds=feeds: _word_table(feeds))
+            theirs, _ = timed(lambda feeds=feeds: _plain_loop(feeds))
+            report.ratio(f"List to word table, {job}", ours, "feedparser loop", theirs, target)
+            report.time(f"Longest stall of the window, {job}", isolated(_longest_stall, feeds), 0.1)
+
+
+def _word_table(feeds):
+    """Includes starting the parsing processes."""
+    outcomes = refresh(feeds)
+    assert sum(bool(outcome.feed.entries) for outcome in outcomes) > 0.9 * len(feeds)
+    feeds = with_updated(feeds, [outcome.feed for outcome in outcomes])
+    return build_word_table(
+        build_corpus(feeds, {feed.entries: counts for feed, counts in outcomes if counts})
+    )
+
+
+def _plain_loop(feeds):
+    counts = {}
+    for feed in feeds:
+        entries = feedparser.parse(feed.source).entries
+        text = " ".join(f"{entry.get('title', '')} {entry.get('summary', '')}" for entry in entries)
+        counts[feed.source] = Counter(re.findall(r"\w+", re.sub(r"<[^>]+>", " ", text).lower()))
+    return counts
+
+
+def _longest_stall(feeds):
+    """From pressing Build table until the table is in the project."""
+    from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, QTimer
+
+    from cintel_gui.app import opened_window
+
+    QStandardPaths.setTestModeEnabled(True)
+    with opened_window() as window:
+        loop, ticks, timer = QEventLoop(), [], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        window.document.set_feeds("Add Feeds", feeds)
+        window.show_tab("feeds")
+        tab = window.tab("feeds")
+        tab.show_tab.connect(loop.quit)
+        QTimer.singleShot(500, timer.start)
+        QTimer.singleShot(600, tab.words.build.click)
+        loop.exec()
+        ticks.append(time.perf_counter())
+        window.session.close()
+    return max(later - earlier for earlier, later in pairwise(ticks))
+
+
+@contextmanager
+def _served(paths):
+    """The files in turn, from one port of another process."""
+    context = multiprocessing.get_context("spawn")
+    ports = context.SimpleQueue()
+    process = context.Process(target=_serve, args=(paths, ports), daemon=True)
+    process.start()
+    try:
+        yield f"http://127.0.0.1:{ports.get()}"
+    finally:
+        process.kill()
+
+
+def _serve(paths, ports):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            time.sleep(DELAY)
+            self.send_response(200)
+            self.send_header("Content-Type", "application/xml")
+            self.end_headers()
+            self.wfile.write(paths[int(self.path[1:]) % len(paths)].read_bytes())
+
+        def log_message(self, *_):
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 128
+
+    server = Server(("127.0.0.1", 0), Handler)
+    ports.put(server.server_port)
+    server.serve_forever()
