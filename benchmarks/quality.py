@@ -1,7 +1,7 @@
 """How good the default recommendations are, beside peers on the same splits.
 
-Each figure is a mean over three seeded 80/20 splits. Cintel and implicit's ALS choose their settings on a further
-split of the training ratings; the test ratings only ever score.
+Each figure is a mean over three seeded 80/20 splits. Cintel and implicit's ALS choose their settings on a
+further split of the training ratings; the test ratings only ever score.
 """
 
 import itertools
@@ -27,7 +27,6 @@ ALS_GRID = list(itertools.product((True, False), (8, 32), (10, 50), (2, 10)))
 
 
 def run(report):
-    report.heading("Quality of recommendations")
     if not SHARED_DATA.exists():
         report.row("Skipped: the real data sets are absent", "")
         return

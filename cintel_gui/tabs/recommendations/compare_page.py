@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QRadioButton, QStackedWidget
 
 from cintel_engine.recommend.changes import is_same_table
-from cintel_engine.recommend.compare import Comparison, compare_methods
+from cintel_engine.recommend.compare import STORED_NEIGHBOURS, Comparison, compare_methods
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Table
 from cintel_gui.document import Document
@@ -28,6 +28,10 @@ _LEGEND = (
     "listed; nDCG also rewards listing them first. RMSE is the typical error of a predicted rating, over the "
     "hidden ratings that the method could predict: its coverage."
 )
+_STORAGE_LEGEND = (
+    f"Each formula with {STORED_NEIGHBOURS} neighbours. Build is the time to store everyone’s, which an edit "
+    "makes due again. Query is the time to give one person’s list."
+)
 
 
 class ComparePage(Tab):
@@ -35,11 +39,14 @@ class ComparePage(Tab):
         super().__init__(document, jobs)
         self.comparison: Comparison | None = None
         self._measure: Measure | None = None
-        self.run_button, self.chart_button = QPushButton("&Compare"), QPushButton("Export C&hart…")
+        self.run_button, self.chart_button = QPushButton("&Compare"), QPushButton("Export Cha&rt…")
         self.export_button = QPushButton("E&xport Table…")
         self.axis_box, self.measure_box = ChoiceBox[bool]({}), measure_box()
         self.advice, self.verdict = heading_label(), plain_label(wrap=True)
-        self.procedure, self.storage_verdict = muted_label(), muted_label()
+        self.storage_advice, self.storage_verdict = heading_label(), plain_label(wrap=True)
+        self.procedure = muted_label()
+        self.quality_button = QRadioButton("&Quality of the lists")
+        self.storage_button = QRadioButton("Cost &of storing neighbours or lists")
         self.scores, self.costs = ListingView(jobs, "Method comparison"), ListingView(jobs, "Storage costs")
         self.chart = FigureView()
         self._lay_out()
@@ -50,20 +57,31 @@ class ComparePage(Tab):
             box.activated.connect(self.refresh)
 
     def _lay_out(self) -> None:
-        left = column(self.scores, muted_label(_LEGEND), grow=self.scores)
-        right = column(self.chart, self.costs, self.storage_verdict, grow=self.chart)
-        panes = side_by_side(left, right)
-        self.placeholder = Placeholder(column(self.advice, self.verdict, self.procedure, panes, grow=panes))
+        panes = side_by_side(column(self.scores, muted_label(_LEGEND), grow=self.scores), self.chart)
+        quality = column(self.advice, self.verdict, self.procedure, panes, grow=panes)
+        storage = column(
+            self.storage_advice,
+            self.storage_verdict,
+            muted_label(_STORAGE_LEGEND),
+            self.costs,
+            grow=self.costs,
+        )
+        views = QStackedWidget()
+        for view in (quality, storage):
+            views.addWidget(view)
+        self.quality_button.setChecked(True)
+        self.storage_button.toggled.connect(views.setCurrentIndex)
+        switch = row(self.quality_button, self.storage_button, None, self.export_button, self.chart_button)
+        self.placeholder = Placeholder(column(views, switch, grow=views))
         top = row(
             *(self.run_button, buddy_label("lists for e&ach", self.axis_box), self.axis_box),
-            *(buddy_label("&Similarity for the classic methods", self.measure_box), self.measure_box),
-            *(None, self.export_button, self.chart_button),
+            *(buddy_label("&Similarity for the classic methods", self.measure_box), self.measure_box, None),
         )
         fill_page(self, top, self.placeholder, grow=self.placeholder)
 
     def export(self) -> None:
-        if self.export_button.isEnabled():
-            self.scores.export()
+        if not self.placeholder.message:
+            (self.costs if self.storage_button.isChecked() else self.scores).export()
         else:
             self.document.notify("There is nothing to export yet: press Compare.")
 
@@ -71,13 +89,17 @@ class ComparePage(Tab):
         self.axis_box.set_choices(axis_labels(self.document.table))
         comparison = self.comparison
         if self.jobs.is_running(JOB):
-            self._say("Comparing…", "Each method is making its lists. The other tabs work meanwhile.")
+            self.placeholder.show_message(
+                "Comparing…", "Each method is making its lists. The other tabs work meanwhile."
+            )
         elif comparison is None or comparison.table.origin is not self._table.origin:
             self.comparison = None
             advice = "Press Compare. It hides a fifth of the ratings, and sees which method finds them again."
-            self._say("Which method suits this table?", advice)
+            self.placeholder.show_message("Which method suits this table?", advice)
         elif not is_same_table(comparison.table, self._table) or self._measure != self.measure_box.value:
-            self._say("The comparison is out of date", "The table or a choice has changed. Press Compare.")
+            self.placeholder.show_message(
+                "The comparison is out of date", "The table or a choice has changed. Press Compare."
+            )
         else:
             self._show(comparison)
 
@@ -92,31 +114,28 @@ class ComparePage(Tab):
             self.comparison, self._measure = comparison, measure
             self.refresh()
 
-        work, failed = partial(compare_methods, self._table, measure, 0), partial(self._say, "No comparison")
+        work, failed = (
+            partial(compare_methods, self._table, measure, 0),
+            partial(self.placeholder.show_message, "No comparison"),
+        )
         self.jobs.start(JOB, "Comparing methods", work, keep, failed, self.refresh)
         self.refresh()
 
     def _show(self, comparison: Comparison) -> None:
-        advice, _, figures = comparison.verdict.partition(". ")
-        self.advice.setText(advice)
-        self.verdict.setText(figures)
+        for heading, rest, text in (
+            (self.advice, self.verdict, comparison.verdict),
+            (self.storage_advice, self.storage_verdict, comparison.storage_verdict),
+        ):
+            advice, _, figures = text.partition(". ")
+            heading.setText(advice)
+            rest.setText(figures)
         self.procedure.setText(comparison.procedure)
-        self.storage_verdict.setText(comparison.storage_verdict)
         scores = dict(zip(_HEADINGS, comparison.listing().values(), strict=True))
         scores["Method"] = [result.label for result in comparison.results]
         self.scores.set_listing(scores, {"Coverage": ".0%", "Seconds": ".2f"})
-        self.costs.set_listing(comparison.readable_costs(), {"Build (s)": ".2f", "Size (kB)": ",.1f"})
+        self.costs.set_listing(comparison.readable_costs(), {"Size (kB)": ",.1f"})
         self.chart.set_figure(QualityChart(comparison))
-        self._enable_export(True)
         self.placeholder.show_content()
-
-    def _say(self, title: str, advice: str) -> None:
-        self._enable_export(False)
-        self.placeholder.show_message(title, advice)
-
-    def _enable_export(self, enabled: bool) -> None:
-        for button in (self.export_button, self.chart_button):
-            button.setEnabled(enabled)
 
     def _export_chart(self) -> None:
         if self.chart.figure:

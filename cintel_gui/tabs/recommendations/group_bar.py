@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QListWidget, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QPushButton, QWidget
 
 from cintel_engine.table import Table
-from cintel_gui.tabs.recommendations.layout import column, row
+from cintel_gui.tabs.recommendations.layout import column, fill, row
 from cintel_gui.widgets.chooser import NameBox
 
 MOST_FOR_EVERYONE = 300
@@ -22,20 +22,21 @@ class GroupBar(QWidget):
         self._names: tuple[str, ...] = ()
         self._chosen = ""
         self.add_box = NameBox("Add to a group", "add")
-        self.everyone_button = QPushButton("E&veryone", toolTip="One list for the whole table")
+        self.everyone_button = QPushButton("Ever&yone")
+        self.everyone_button.setToolTip("One list for the whole table")
         self.controls = row(self.add_box, self.everyone_button, grow=self.add_box)
-        self.members = QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3)
+        self.members = QListWidget()
+        self.members.setFlow(QListWidget.Flow.LeftToRight)
+        self.members.setWrapping(True)
+        self.members.setSpacing(3)
         self.members.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.members.setFixedHeight(2 * self.fontMetrics().height() + 26)
         self.members.setAccessibleName("Others in the group")
         self.members.setToolTip("Click a name, or press Delete, to take it out of the group")
         self.include_rated_box = QCheckBox("&Include what members have rated")
         self.clear_button = QPushButton("&Clear Group")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(
-            row(self.members, column(self.include_rated_box, self.clear_button), grow=self.members)
-        )
+        fill(self, row(self.members, column(self.include_rated_box, self.clear_button), grow=self.members))
+        self.hide()
         self.add_box.chosen.connect(lambda at: self._change([*self.others, self._names[at]]))
         self.everyone_button.clicked.connect(lambda: self._change(list(self._names)))
         self.clear_button.clicked.connect(lambda: self._change([]))

@@ -18,8 +18,13 @@ def column(*widgets: QWidget, grow: QWidget | None = None) -> QWidget:
     return _box(QBoxLayout.Direction.TopToBottom, QWidget(), widgets, grow, 0)
 
 
+def fill(holder: QWidget, *widgets: QWidget, grow: QWidget | None = None, margin: int = 0) -> None:
+    """Make `holder` a column."""
+    _box(QBoxLayout.Direction.TopToBottom, holder, widgets, grow, margin)
+
+
 def fill_page(page: QWidget, *widgets: QWidget, grow: QWidget) -> None:
-    _box(QBoxLayout.Direction.TopToBottom, page, widgets, grow, theme.MARGIN)
+    fill(page, *widgets, grow=grow, margin=theme.MARGIN)
 
 
 def side_by_side(left: QWidget, right: QWidget) -> QSplitter:

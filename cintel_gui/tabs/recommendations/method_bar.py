@@ -29,9 +29,16 @@ def measure_box() -> ChoiceBox[Measure | None]:
 
 def count_box(value: int, zero: str = "") -> QSpinBox:
     """`zero` is the word for 0, where that is allowed."""
-    return QSpinBox(
-        minimum=0 if zero else 1, maximum=99_999, value=value, specialValueText=zero, keyboardTracking=False
-    )
+    box = QSpinBox(minimum=0 if zero else 1, maximum=99_999, value=value)
+    box.setSpecialValueText(zero)
+    box.setKeyboardTracking(False)
+    return box
+
+
+def overlap_box() -> QSpinBox:
+    box = count_box(0, "Any")
+    box.setToolTip("The fewest shared ratings on which a similarity may rest")
+    return box
 
 
 class MethodBar(QWidget):
@@ -39,20 +46,21 @@ class MethodBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.buttons = {method: QRadioButton(method.label, toolTip=_TIPS[method]) for method in Method}
+        self.buttons = {method: QRadioButton(method.label) for method in Method}
         self.buttons[Method.BEST].setChecked(True)
         group = QButtonGroup(self)
-        for button in self.buttons.values():
+        for method, button in self.buttons.items():
+            button.setToolTip(_TIPS[method])
             group.addButton(button)
         self.measure_box = measure_box()
-        self.neighbours_box, self.min_shared_box = count_box(0, "All"), count_box(0, "Any")
-        self.min_shared_box.setToolTip("The fewest shared ratings on which a similarity may rest")
+        self.neighbours_box, self.min_shared_box = count_box(0, "All"), overlap_box()
         self._options = row(
             *(buddy_label("&Similarity", self.measure_box), self.measure_box),
             *(buddy_label("&Neighbours", self.neighbours_box), self.neighbours_box),
             *(buddy_label("&Overlap", self.min_shared_box), self.min_shared_box),
         )
-        layout = QHBoxLayout(self, spacing=2 * theme.SPACING)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(2 * theme.SPACING)
         layout.setContentsMargins(theme.SPACING, 0, 0, 0)
         layout.addWidget(row(buddy_label("&Method", self.buttons[Method.BEST]), *self.buttons.values()))
         layout.addWidget(self._options)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QHeaderView, QPushButton
 
 from cintel_engine.listing import Listing
 from cintel_engine.phrases import counted, format_bytes
@@ -11,12 +11,13 @@ from cintel_engine.recommend.compare import STORED_NEIGHBOURS
 from cintel_engine.recommend.holdout import LIST_LENGTH
 from cintel_engine.recommend.settings import Method, Settings
 from cintel_engine.recommend.stored import Stored, store_lists, store_neighbours
-from cintel_engine.table import Table
+from cintel_engine.similarity.neighbours import default_min_shared
+from cintel_engine.table import Kind, Table
 from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
 from cintel_gui.tabs.recommendations.layout import axis_labels, fill_page, row, titled
-from cintel_gui.tabs.recommendations.method_bar import MethodBar, count_box, measure_box
+from cintel_gui.tabs.recommendations.method_bar import MethodBar, count_box, measure_box, overlap_box
 from cintel_gui.tabs.recommendations.prepared import Prepared
 from cintel_gui.widgets.choice import ChoiceBox
 from cintel_gui.widgets.listing import ListingView
@@ -41,12 +42,15 @@ class StoredPage(Tab):
         self.axis_box = ChoiceBox[bool]({})
         self.neighbours_box, self.length_box = count_box(STORED_NEIGHBOURS), count_box(LIST_LENGTH)
         self.measure_box, self.method_bar = measure_box(), MethodBar()
+        self.overlap_box = overlap_box()
         self.build_button, self.export_button = QPushButton("&Build"), QPushButton("E&xport…")
         self.status, self.list = muted_label(), ListingView(jobs, "Stored results")
         self.placeholder = Placeholder(self.list)
         self._lay_out()
-        for box in (self.kind_box, self.axis_box, self.measure_box):
+        for box in (self.kind_box, self.measure_box):
             box.activated.connect(self.refresh)
+        self.axis_box.activated.connect(self._turn)
+        self.overlap_box.valueChanged.connect(self.refresh)
         for signal in (
             self.neighbours_box.valueChanged,
             self.length_box.valueChanged,
@@ -59,13 +63,14 @@ class StoredPage(Tab):
     def _lay_out(self) -> None:
         self._neighbour_options = row(
             *(buddy_label("&Neighbours", self.neighbours_box), self.neighbours_box),
-            *(buddy_label("&Similarity", self.measure_box), self.measure_box, None),
+            *(buddy_label("&Similarity", self.measure_box), self.measure_box),
+            *(buddy_label("&Overlap", self.overlap_box), self.overlap_box, None),
         )
         self._list_options = row(
             buddy_label("&Length", self.length_box), self.length_box, self.method_bar, None
         )
         top = row(
-            *(buddy_label("S&tore", self.kind_box), self.kind_box),
+            *(buddy_label("Sto&re", self.kind_box), self.kind_box),
             *(buddy_label("for e&ach", self.axis_box), self.axis_box),
             *(self.build_button, None, self.export_button),
         )
@@ -78,6 +83,17 @@ class StoredPage(Tab):
             self.placeholder,
             grow=self.placeholder,
         )
+
+    def restore_settings(self) -> None:
+        self.axis_box.set_choices(axis_labels(self.document.table))
+        least = default_min_shared(self._table) if self._table.kind is Kind.RATINGS else 0
+        self.overlap_box.blockSignals(True)
+        self.overlap_box.setValue(least if least > 1 else 0)
+        self.overlap_box.blockSignals(False)
+
+    def _turn(self) -> None:
+        self.restore_settings()
+        self.refresh()
 
     def export(self) -> None:
         if self._shown:
@@ -115,7 +131,7 @@ class StoredPage(Tab):
         if self.kind_box.value:
             return self.method_bar.settings, self.length_box.value()
         count = self.neighbours_box.value()
-        return Settings(Method.PEOPLE, self.measure_box.value, count), count
+        return Settings(Method.PEOPLE, self.measure_box.value, count, self.overlap_box.value()), count
 
     def _build(self) -> None:
         table, (settings, length), lists = self._table, self._request, self.kind_box.value
@@ -136,12 +152,9 @@ class StoredPage(Tab):
         stored, listing = result
         self._prepared.stored[key] = self._shown = stored
         self.list.set_listing(titled(listing))
+        self.list.column_header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         lines = counted(len(listing["name"]), "suggestion" if key[0] else "neighbour")
-        use = (
-            ""
-            if key[0]
-            else " Suggestions uses them when its method, similarity and neighbours are the same."
-        )
+        use = "" if key[0] else " Suggestions uses them when its classic options are the same as these."
         self.status.setText(
             f"Up to date: {lines}, built in {stored.seconds:.2f} s, {format_bytes(stored.size)}.{use}"
         )

@@ -96,8 +96,8 @@ class SuggestionList(ListingView):
         bar = (scored_by, 0.0, float(np.abs(listing[scored_by]).max(initial=0)))
         self.set_listing(listing, {"Predicted": "z,.2f", "Lowest": "z,.2f"}, bar)
         if len(names):
-            place = next(iter(np.flatnonzero(names == kept)), min(max(place, 0), len(names) - 1))
-            self.setCurrentIndex(self.listing_model.index(int(place), 0))
+            line = next(iter(np.flatnonzero(names == kept)), min(max(place, 0), len(names) - 1))
+            self.setCurrentIndex(self.listing_model.index(int(line), 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*_ENTER, Qt.Key.Key_F2):

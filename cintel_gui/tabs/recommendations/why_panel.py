@@ -3,18 +3,34 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cintel_engine.recommend.recommender import Explanation
 from cintel_engine.recommend.suggestions import Suggestions
 from cintel_gui import theme
 from cintel_gui.jobs import Jobs
-from cintel_gui.tabs.recommendations.layout import titled
-from cintel_gui.widgets.listing import ListingView
+from cintel_gui.tabs.recommendations.layout import fill, titled
+from cintel_gui.widgets.listing import UNDEFINED, ListingView
 from cintel_gui.widgets.placeholder import Placeholder
+from cintel_gui.widgets.table_view import LEFT, PADDING, RIGHT, Index
 from cintel_gui.widgets.text import heading_label, muted_label
 
 JOB = "explain suggestion"
+
+
+class _TotalPainter(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        font, rect = painter.font(), option.rect
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(theme.muted(option.palette))
+        painter.drawLine(rect.topLeft(), rect.topRight())
+        painter.setPen(option.palette.text().color())
+        text = str(index.data()).removeprefix(UNDEFINED)
+        painter.drawText(rect.adjusted(PADDING, 0, -PADDING, 0), RIGHT if index.column() else LEFT, text)
+        painter.restore()
 
 
 class WhyPanel(QWidget):
@@ -24,10 +40,8 @@ class WhyPanel(QWidget):
         self.title, self.introduction, self.conclusion = heading_label(), muted_label(), heading_label()
         self.lines = ListingView(jobs, "Reasons")
         self.placeholder = Placeholder(self.lines)
-        layout = QVBoxLayout(self, spacing=theme.SPACING)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.title, self.introduction, self.conclusion, self.placeholder):
-            layout.addWidget(widget, int(widget is self.placeholder))
+        self._total_painter = _TotalPainter(self.lines)
+        fill(self, self.title, self.introduction, self.conclusion, self.placeholder, grow=self.placeholder)
         self.clear()
 
     def clear(self, message: str = "Choose a suggestion to see what produced it.") -> None:
@@ -53,5 +67,9 @@ class WhyPanel(QWidget):
         listing = titled(explanation.with_totals())
         *_, terms = listing
         bar = (terms, 0.0, float(np.abs(listing[terms][:-1]).max(initial=0)))
-        self.lines.set_listing(listing, {"Rating": "z,.3g"}, bar)
+        model = self.lines.listing_model
+        if model.rowCount():
+            self.lines.setItemDelegateForRow(model.rowCount() - 1, self.lines.itemDelegate())
+        self.lines.set_listing(listing, {"Rating": "z,.4g"}, bar)
+        self.lines.setItemDelegateForRow(model.rowCount() - 1, self._total_painter)
         self.placeholder.show_content()

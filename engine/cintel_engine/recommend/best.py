@@ -99,9 +99,7 @@ class Best:
             if self.predicts_ratings
             else table.column_noun.counted(ratings.nnz)
         )
-        return (
-            f"From {name}’s {own}, and what goes with them across {table.row_noun.counted(len(table.rows))}."
-        )
+        return f"From {own}, and what goes with them across {table.row_noun.counted(len(table.rows))}."
 
     def why_empty(self, row: int) -> str:
         return f"The {self.table.column_noun.plural} that are new to {self.table.rows[row]} have no ratings."

@@ -47,7 +47,8 @@ class Result:
     @property
     def label(self) -> str:
         label = self.method.replace("-", " ").capitalize()
-        return f"{label}, {self.neighbours} neighbours" if self.neighbours else label
+        is_classic = self.method in (Method.PEOPLE, Method.ITEMS)
+        return f"{label}, {self.neighbours or 'all'} neighbours" if is_classic else label
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,10 @@ class Comparison:
     def storage_verdict(self) -> str:
         _, neighbours, lists = self.costs[:3]
         return (
-            f"Stored lists answer {neighbours.query_seconds / lists.query_seconds:,.0f}× as fast as "
-            f"{STORED_NEIGHBOURS} stored neighbours, for {lists.build_seconds / neighbours.build_seconds:,.1f}× the "
-            f"build time and {lists.size / neighbours.size:,.1f}× the size. Store lists if ratings seldom change, "
-            "and otherwise neighbours."
+            "Store lists if ratings seldom change, and otherwise neighbours. With the people formula, "
+            f"lists of {LIST_LENGTH} answer {neighbours.query_seconds / lists.query_seconds:,.0f}× as fast "
+            f"as {STORED_NEIGHBOURS} neighbours, for {lists.build_seconds / neighbours.build_seconds:,.1f}× the "
+            f"build time and {lists.size / max(neighbours.size, 1):,.1f}× the size."
         )
 
 

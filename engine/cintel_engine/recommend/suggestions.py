@@ -110,7 +110,7 @@ def _for_group(recommender: Recommender, rows: Ints, new_to_all: bool, progress:
     most = LARGEST_GROUP_CELLS // max(len(table.columns), 1)
     if len(rows) > most:
         raise TooLargeError(f"In a table this wide, a group can have up to {table.row_noun.counted(most)}.")
-    members, support = _score_members(recommender, rows, progress)
+    members, support = _score_members(recommender, rows, progress), np.diff(table.by_column.indptr)
     score = members.score.mean(axis=0, dtype=np.float64)
     is_rated, is_scored = members.has_rated.any(axis=0), members.has_score.any(axis=0)
     only_new = new_to_all and np.any(is_scored & ~is_rated)
@@ -131,7 +131,7 @@ def _for_group(recommender: Recommender, rows: Ints, new_to_all: bool, progress:
     return Suggestions(recommender, tuple(rows.tolist()), items, listing, description, members)
 
 
-def _score_members(recommender: Recommender, rows: Ints, progress: Progress) -> tuple[_Members, Ints]:
+def _score_members(recommender: Recommender, rows: Ints, progress: Progress) -> _Members:
     scores, own = recommender.scores(rows, progress), recommender.table.by_row[rows]
     cells = (cell_rows(own), own.indices)
     has_rated = np.zeros(scores.score.shape, bool)
@@ -143,7 +143,7 @@ def _score_members(recommender: Recommender, rows: Ints, progress: Progress) -> 
     rating = np.where(has_score, scores.predicted, usual[:, None])
     rating[cells] = own.data
     score = rating if recommender.ranks_by_rating else np.nan_to_num(scores.score)
-    return _Members(score, rating, has_rated, has_score), np.where(has_score, scores.support, 0).max(axis=0)
+    return _Members(score, rating, has_rated, has_score)
 
 
 def _listing(

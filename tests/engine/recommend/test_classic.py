@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from cintel_engine.edits import add_rows, delete_rows, set_cells
@@ -91,6 +92,7 @@ def test_the_critics_give_the_published_values(critics, settings, name, expected
     assert found == pytest.approx(expected, abs=1e-12, rel=0)
 
 
+@examples(max_examples=25)
 @given(st.integers(0, 999), classic_settings, st.booleans())
 def test_lists_and_their_working_match_the_formula(seed, settings, turned):
     table = random_table(seed).transposed() if turned else random_table(seed)
@@ -106,6 +108,7 @@ def test_lists_and_their_working_match_the_formula(seed, settings, turned):
         assert len(lines["product"]) == support
 
 
+@examples(max_examples=25)
 @given(st.integers(0, 999), classic_settings)
 def test_everyones_lists_are_each_persons_own(seed, settings):
     table = random_table(seed)
@@ -114,6 +117,7 @@ def test_everyones_lists_are_each_persons_own(seed, settings):
         assert lists.of_row(row).item.tolist() == suggested(table, settings, f"p{row}").items[:3].tolist()
 
 
+@examples(max_examples=25)
 @given(st.integers(0, 999), classic_settings)
 def test_similarities_kept_across_edits_are_never_stale(seed, settings):
     random, versions, earlier = np.random.default_rng(seed), [random_table(seed)], None

@@ -190,4 +190,4 @@ def test_a_comparison_shows_until_the_table_changes(tab, document, click):
     image = compare.chart.grab().toImage()
     assert len({image.pixel(150, y) for y in range(image.height())}) > 4
     document.edit("Rate", partial(set_cells, rows=[0], columns=[0], values=[1]))
-    assert "out of date" in compare.placeholder.message and not compare.export_button.isEnabled()
+    assert "out of date" in compare.placeholder.message and not compare.export_button.isVisible()

@@ -76,7 +76,7 @@ def _add_pairs(
     half: Floats,
     band: int,
 ) -> None:
-    """Add each pair of a person's items once. A call writes only its own band's lines, so calls can overlap."""
+    """Add each pair of a person's items once. Each band has its own lines, so bands can run together."""
     for person in people:
         start = indptr[person]
         for at in range(start, indptr[person + 1]):

@@ -10,6 +10,7 @@ the mean.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -59,11 +60,14 @@ class Factors:
     def predict(self, ratings: csr_array) -> Floats:
         """For people with these ratings, who need not be those of the fit."""
         people, _ = _solve(ratings, self.items, self.person_prior, self.mean, self.spread, self.noise)
-        tastes, means = people[:, :_SIDE], self.items[:, :_SIDE]
-        weights = np.column_stack([means[:, -1], means[:, 1:-1], means[:, 0]]) * np.float64(self.spread)
-        weights[:, 0] += self.mean
-        predicted: Floats = tastes @ weights.T
+        predicted = np.empty((len(people), len(self.items)))
+        _predict(people, self._item_means, self.mean, self.spread, predicted)
         return predicted
+
+    @cached_property
+    def _item_means(self) -> Floats:
+        """A line for each entry of a person's z: what it multiplies."""
+        return np.ascontiguousarray(self.items[:, [_SIDE - 1, *range(1, _SIDE - 1), 0]].T)
 
 
 def fit_factors(by_row: csr_array, by_column: csr_array, progress: Progress = UNWATCHED) -> Factors:
@@ -174,3 +178,17 @@ def _invert(matrix: Floats) -> None:
                 matrix[i, pivot] = 0
                 for j in range(_UNKNOWNS):
                     matrix[i, j] -= factor * matrix[pivot, j]
+
+
+@summing_kernel
+def _predict(people: Floats, items: Floats, mean: float, spread: float, predicted: Floats) -> None:
+    """A thin matrix product. BLAS would start threads of its own beside those that share out the people."""
+    total = np.empty(items.shape[1], np.float32)
+    for person in range(len(people)):
+        total[:] = 0
+        for k in range(_SIDE):
+            taste, line = people[person, k], items[k]
+            for item in range(len(total)):
+                total[item] += taste * line[item]
+        for item in range(len(total)):
+            predicted[person, item] = mean + spread * total[item]

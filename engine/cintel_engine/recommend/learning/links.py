@@ -17,10 +17,13 @@ _STEPS_A_PIECE = 1e7
 
 
 def link_strength(gram: Floats, weights: Floats, ridge: float) -> float:
-    """How much smaller the joint weights are than the one-item ones, over the head's rarest items."""
+    """How much smaller the joint weights are than the one-item ones, over the head's rarest items.
+
+    Halved, since links know nothing of each other and so count the same evidence more than once.
+    """
     rarest = slice(-max(len(gram) // 10, 1), None)
     alone = gram[rarest] / (gram.diagonal()[rarest, None] + ridge) * (weights[rarest] != 0)
-    return float(np.clip(np.vdot(alone, weights[rarest]) / (np.vdot(alone, alone) + 1e-12), 0.01, 1))
+    return float(np.clip(np.vdot(alone, weights[rarest]) / (np.vdot(alone, alone) + 1e-12), 0.01, 1)) / 2
 
 
 def tail_links(liking: csr_array, tail: Ints, ridge: float, progress: Progress) -> csr_array:

@@ -60,6 +60,9 @@ def fit_model(table: Table, progress: Progress = UNWATCHED) -> Model:
     tail = np.setdiff1d(np.flatnonzero(raters), head)
     links = tail_links(liking, tail, blend.ridge, progress.part(0.55, 0.7))
     links *= link_strength(gram, weights, blend.ridge)
+    boost = blend.boost(np.maximum(raters, raters[head[-1]]))
+    weights *= boost[head]
+    links.data *= boost[links.indices]
     del liking, gram
     factors = None
     if scale.lowest < scale.highest:

@@ -25,10 +25,16 @@ _MOST_TRIALS = 8
 @dataclass(frozen=True)
 class Blend:
     ridge: float
+    rarity: float = 0.0
+    """The ridge shrinks the weights of rarer items most; this power of their rarity makes up for it."""
     popularity: float = 0.0
     """The weight of how well liked an item is in general."""
     rating: float = 0.0
     """The weight of the predicted rating, in standard deviations from the mean."""
+
+    def boost(self, raters: Ints) -> Floats:
+        boost: Floats = (raters.max() / np.maximum(raters, 1)) ** self.rarity
+        return boost.astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -39,12 +45,14 @@ class _Trial:
     liking: Floats
     barred: Floats
     """Minus infinity at what each has rated, and 0 elsewhere."""
+    raters: Ints
     wanted: Flags
     popularity: Floats
     predicted: Floats | float
 
     def gains(self, evidence: Floats, blend: Blend) -> Floats:
-        scores = evidence + (blend.popularity * self.popularity + blend.rating * self.predicted)
+        scores = evidence * blend.boost(self.raters)
+        scores += blend.popularity * self.popularity + blend.rating * self.predicted
         length = min(LIST_LENGTH, scores.shape[1])
         top = np.argpartition(scores, -length, axis=1)[:, -length:]
         top = np.take_along_axis(top, np.argsort(-np.take_along_axis(scores, top, 1), axis=1), 1)
@@ -78,7 +86,7 @@ def tune(
     least_ridge = 1e-4 * float(np.abs(gram[0]).sum())
     guess = max(float(np.sqrt(ratings.nnz)) / 5, least_ridge)
     ridges = [max(guess * factor, least_ridge) for factor in (1 / 6, 1 / 2.5, 1, 2.5, 6, 25)]
-    choices = {"ridge": ridges, "popularity": [0.0, 0.1, 0.3, 1.0, 3.0]}
+    choices = {"ridge": ridges, "rarity": [0.0, 0.1, 0.2, 0.3], "popularity": [0.0, 0.1, 0.3, 1.0, 3.0]}
     if survey:
         choices["rating"] = [0.0, 0.03, 0.1, 0.3, 1.0]
     blend = Blend(guess)
@@ -110,9 +118,10 @@ def _trial(
     favourites = keep_cells(parts.hidden, scale.is_favourite(parts.hidden.data))
     wanted[cell_rows(favourites), favourites.indices] = True
     judged = np.flatnonzero(wanted.any(axis=1) & (known > 0).any(axis=1))
+    raters = np.bincount(parts.known.indices, minlength=len(items))
     predicted: Floats | float = 0.0
     if survey and len(judged):
         factors = fit_factors(parts.known, parts.known.T.tocsr())
         predicted = factors.predict(parts.known[judged])
         predicted = (predicted - factors.mean) / factors.spread
-    return _Trial(gram, known[judged], barred[judged], wanted[judged], popularity, predicted)
+    return _Trial(gram, known[judged], barred[judged], raters, wanted[judged], popularity, predicted)
