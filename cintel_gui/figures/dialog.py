@@ -56,7 +56,8 @@ class ExportDialog(QDialog):
         self.format_box = ChoiceBox(FORMATS)
         self.format_box.set_value(str(QSettings().value("figure format", ".jpg")))
         self.title_box = QLineEdit(placeholderText="None")
-        self.automatic_box = QCheckBox("&Automatic size", checked=True)
+        self.automatic_box = QCheckBox("&Automatic size")
+        self.automatic_box.setChecked(True)
         self.width_box, self.height_box = (
             QDoubleSpinBox(suffix=" cm", decimals=1, minimum=5, maximum=most) for most in (500, 50_000)
         )

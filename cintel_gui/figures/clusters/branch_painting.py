@@ -6,7 +6,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.canvas import Canvas
 from cintel_gui.figures.clusters.marks import Marks, by_colour
-from cintel_gui.figures.clusters.outline import Branches
+from cintel_gui.figures.clusters.outline import Branches, runs
 
 ROOMY_PITCH = 8
 CROWDED = 1500
@@ -46,4 +46,4 @@ def telling(ends: Floats, detail: float) -> Ints:
     length = np.abs(pixels[:, :2] - pixels[:, 2:]).sum(axis=1)
     spot = pixels[:, 2] * (pixels.max() + 1) + pixels[:, 3]
     order = np.argsort(spot * (length.max() + 1) + length)
-    return order[np.append(spot[order][1:] != spot[order][:-1], True)]
+    return order[runs(spot[order])[1] - 1]

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from cintel_engine.arrays import Floats
+from cintel_engine.arrays import Floats, Ints
 from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.canvas import Align, Canvas, faded
 from cintel_gui.figures.clusters import heat_painting
@@ -81,6 +81,17 @@ class Dendrogram(Figure):
             return None
         height = layout.heights.value(point.x() - 4) if point.x() < layout.heights.start else -1.0
         return self.outline.branches.node_at(layout.lines.value(point.y()), height)
+
+    def rows_at(self, point: QPointF, layout: Layout) -> Ints:
+        """What a click here selects: a branch, a line, or the group whose name it is."""
+        line, node = self.line_at(point, layout), self.node_at(point, layout)
+        if line is None:
+            return np.empty(0, np.int64)
+        if point.x() > layout.groups_left:
+            return np.flatnonzero(self.marks.groups == self.marks.groups[self.outline.leading[line]])
+        if self.outline.branches and node is not None:
+            return self.outline.branches.tree.rows_under(node)
+        return self.outline.rows_on(line, line + 1)
 
     def tip(self, point: QPointF, area: QRectF) -> str:
         layout = self.layout(area)
@@ -184,9 +195,9 @@ class Dendrogram(Figure):
         if step == 1:
             return
         canvas.boxes(_bands(x - 6, 3, places[inside] - 0.5, places[inside] + 0.5), canvas.style.muted)
-        if not self.heat:
-            note = f"1 label in {step:,}" + (": zoom in to see all" if self.on_screen else "")
-            canvas.text(x, layout.body.top() - 16, note, canvas.style.muted, size=SMALL_SIZE)
+        note = f"1 label in {step:,}" + (": zoom in to see all" if self.on_screen else "")
+        y = layout.body.bottom() + 16 if self.heat else layout.body.top() - 20
+        canvas.text(x, y, note, canvas.style.muted, size=SMALL_SIZE)
 
     def _paint_heat(self, canvas: Canvas, layout: Layout, heat: Heat, top: float) -> None:
         body, columns = layout.body, layout.columns

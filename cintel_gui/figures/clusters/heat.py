@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from cintel_engine.arrays import Ints
+from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.analysis import Prepared, build_column_tree
 from cintel_engine.cluster.settings import Scaling
 from cintel_engine.parallel import spans
@@ -62,24 +63,19 @@ class ValueRange:
         """A few extreme values must not wash out the rest, so they take the colour of the nearest end."""
         values = table.by_row.data if table.by_row.nnz else np.zeros(1)
         least, most = float(values.min()), float(values.max())
-        sample = np.random.default_rng(0).choice(values, 100_000) if len(values) > 100_000 else values
-        share = OUTLIER_SHARE if len(values) > 500 else 0.0
-        low, high = (_rounded(value) for value in np.quantile(sample, [share, 1 - share], method="nearest"))
-        if low >= high or not share or high - low < 0.1 * abs(high):
-            low, high = least, most
-        if least < 0 < most and low < 0 < high:
+        low, high = _bulk(values)
+        if low < 0 < high:
             ramp, low, high = Ramp.SIGNED, -max(-low, high), max(-low, high)
-        elif table.kind is Kind.COUNTS and least >= 0:
-            ramp, low = Ramp.AMOUNT, 0.0
+        elif table.kind is Kind.COUNTS:
+            ramp, low, high = Ramp.AMOUNT, min(low, 0.0), max(high, 0.0)
         else:
             ramp = Ramp.LEVEL
-        return ValueRange(
-            ramp, low, high if high > low else low + max(1.0, abs(low)), least < low, most > high
-        )
+        high = high if high > low else low + max(1.0, abs(low))
+        return ValueRange(ramp, low, high, least < low, most > high)
 
     def shades(self, table: Table) -> Shades:
         share = np.clip((table.dense() - self.low) / (self.high - self.low), 0, 1)
-        return np.nan_to_num(share * 254 + 1.5, nan=BLANK).astype(np.uint8)
+        return np.asarray(np.nan_to_num(share * 254 + 1.5, nan=BLANK), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +126,7 @@ class Heat:
 
     def shades(self, rows: Ints, rows_a_pixel: float) -> Shades:
         level = min(int(np.log2(max(rows_a_pixel, 1)) + 0.5), len(self.levels) - 1)
-        return self.levels[level][self.place[rows] >> level]
+        return self.levels[level].take(self.place[rows] >> level, axis=0)
 
     def describe(self, row: int, column: int) -> str:
         source = int(self.source_columns[column])
@@ -143,8 +139,17 @@ class Heat:
         return f"{self.columns.label(column)}: {value}"
 
 
-def _rounded(value: float) -> float:
-    return float(f"{value:.2g}")
+def _bulk(values: Floats) -> tuple[float, float]:
+    """Round numbers that enclose all of a few values, and all but the outliers of many."""
+    share = OUTLIER_SHARE if len(values) > 500 else 0.0
+    sample = np.random.default_rng(0).choice(values, 100_000) if len(values) > 100_000 else values
+    low, high = np.quantile(sample, [share, 1 - share], method="nearest").tolist()
+    if low == high:
+        low, high = float(values.min()), float(values.max())
+    if low == high:
+        return low, high
+    step = 10.0 ** math.floor(math.log10((high - low) / 4))
+    return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
 def _fullest_columns(table: Table) -> Ints:

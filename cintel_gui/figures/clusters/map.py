@@ -1,6 +1,5 @@
 """The map: rows as dots whose distances follow the table's, with the labels that there is room for."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -22,6 +21,7 @@ CELL = 2
 LABEL_HEIGHT = 13
 AREA_A_TRY = 1800
 FOOTER = 22
+SCREEN_LABEL_WIDTH = 170
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,6 @@ class MapFigure(PlaneFigure):
     labels: Labels
     map: Map
     rows: Ints
-    longest_label: float = math.inf
 
     def natural_size(self) -> QSizeF:
         side = float(np.clip(95 * np.sqrt(len(self.rows)), 520, 1300))
@@ -88,12 +87,14 @@ class MapFigure(PlaneFigure):
         with canvas.clipped(frame):
             for colour, chosen in by_colour(groups, style):
                 dots = points[shown[chosen & ~selected]]
-                canvas.dots(dots, faded(colour, 0.35 if selected.any() else 0.9), self._radius)
+                canvas.dots(dots, faded(colour, 0.45 if selected.any() else 0.9), self._radius)
             canvas.dots(points[shown[selected]], style.text, self._radius + 1.2)
             for colour, chosen in by_colour(groups, style):
                 canvas.dots(points[shown[chosen & selected]], colour, self._radius)
             for label in self.placed_labels(area):
-                canvas.text(label.box.left(), label.box.center().y(), label.text, size=SMALL_SIZE)
+                is_dimmed = selected.any() and not self.marks.selected[label.row]
+                colour = style.muted if is_dimmed else style.text
+                canvas.text(label.box.left(), label.box.center().y(), label.text, colour, size=SMALL_SIZE)
         caption = f"Multidimensional scaling · stress {self.map.stress:.3f} (0 is a perfect fit)"
         canvas.text(area.left() + 10, area.bottom() - FOOTER / 2, caption, style.muted, size=SMALL_SIZE)
         paint_key(canvas, self.key_area(area), self.marks, np.unique(self.marks.groups[self.rows]))
@@ -109,7 +110,11 @@ class MapFigure(PlaneFigure):
         turns = np.lexsort((_crowding(points[shown]), ~selected))
         for turn in turns[: int(frame.width() * frame.height() / AREA_A_TRY)].tolist():
             row, (x, y) = int(self.rows[shown[turn]]), points[shown[turn]].tolist()
-            text = shortened(self.labels.names[row], self.longest_label, SMALL_SIZE)
+            text = shortened(
+                self.labels.names[row],
+                SCREEN_LABEL_WIDTH if self.on_screen else frame.width() / 2,
+                SMALL_SIZE,
+            )
             for box in _beside(x, y, text_width(text, SMALL_SIZE), gap):
                 if labels.is_free(box) and (dots.is_free(box) or (selected[turn] and selected.sum() <= 5)):
                     labels.take(box.adjusted(-3, 0, 3, 0))

@@ -30,6 +30,17 @@ class Marks:
     def name(self, group: int) -> str:
         return self.names.get(group) or f"Group {group + 1}"
 
+    def all_names(self) -> list[str]:
+        return [self.name(group) for group in range(self.count)]
+
+    def whole_group(self, rows: Ints) -> int | None:
+        """The group whose members are exactly these rows."""
+        if not len(rows):
+            return None
+        group = int(self.groups[rows[0]])
+        is_member = self.groups == group
+        return group if is_member.sum() == len(rows) and is_member[rows].all() else None
+
     def title(self, group: int) -> str:
         """With its number, so that colour is never the only clue."""
         return f"{group + 1}. {self.names[group]}" if group in self.names else self.name(group)

@@ -46,7 +46,7 @@ class Branches:
     @cached_property
     def collapsed(self) -> Ints:
         forks = self.nodes[self.nodes >= self.tree.leaf_count]
-        return forks[self.stop[forks] - self.first[forks] == 1]
+        return np.extract(self.stop[forks] - self.first[forks] == 1, forks)
 
     @cached_property
     def _by_parent_span(self) -> tuple[Ints, Ints]:

@@ -34,10 +34,14 @@ class Lens:
         return Lens(self.zoom, self.x + by.x(), self.y + by.y())
 
 
+WHOLE = Lens()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PlaneFigure(Figure):
     marks: Marks
-    lens: Lens = Lens()
+    lens: Lens = WHOLE
+    on_screen: bool = False
 
     def field(self, area: QRectF) -> QRectF:
         """The part that is not the key."""

@@ -1,0 +1,1 @@
+"""The Clustering tab: one analysis, several views, one set of groups and one selection."""

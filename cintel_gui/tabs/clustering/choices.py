@@ -1,0 +1,51 @@
+"""What the user chose for a table, as the project keeps it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from cintel_engine.cluster.settings import ClusterSettings, Linkage, Scaling
+from cintel_engine.errors import CintelError
+from cintel_engine.similarity.measures import Measure
+from cintel_gui.figures.clusters.scene import FigureKind
+
+
+@dataclass(frozen=True)
+class Choices:
+    columns: bool = False
+    settings: ClusterSettings | None = None
+    """None follows the table's defaults."""
+    count: int | None = None
+    """None takes the suggested number of groups."""
+    cut: float | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The user's names for groups, by a key made from the group's members."""
+    kind: FigureKind = FigureKind.TREE
+    column_tree: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @staticmethod
+    def from_json(values: Mapping[str, Any]) -> Choices:
+        """Choices that this version cannot read give way to the defaults."""
+        try:
+            return Choices(
+                bool(values["columns"]),
+                _settings(values["settings"]) if values["settings"] else None,
+                max(int(values["count"]), 1) if values["count"] else None,
+                None if values["cut"] is None else float(values["cut"]),
+                {key: str(name) for key, name in dict(values["names"]).items()},
+                FigureKind(values["kind"]),
+                bool(values["column_tree"]),
+            )
+        except (CintelError, KeyError, TypeError, ValueError):
+            return Choices()
+
+
+def _settings(values: Mapping[str, Any]) -> ClusterSettings:
+    kinds = {"measure": Measure, "scaling": Scaling, "linkage": Linkage}
+    fields: dict[str, Any] = {**values, **{name: kind(values[name]) for name, kind in kinds.items()}}
+    return ClusterSettings(**fields)

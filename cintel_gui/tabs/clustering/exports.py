@@ -1,0 +1,112 @@
+"""The Export menu: the figure, the groups and the tree."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cintel_engine.cluster.export import groups_listing, indented_text, merges_listing, newick
+from cintel_engine.files.atomic import atomic_write
+from cintel_engine.listing import Listing
+from cintel_engine.progress import Progress
+from cintel_engine.table import unique_names
+from cintel_gui.document import Document
+from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.dialog import export_figure
+from cintel_gui.jobs import Jobs
+from cintel_gui.tabs.clustering.analysis import Analysis
+from cintel_gui.widgets import dialogs
+
+LISTS = ("CSV (*.csv)", "Excel workbook (*.xlsx)")
+
+
+class ExportMenu(QMenu):
+    def __init__(self, tab: QWidget, document: Document, jobs: Jobs, analysis: Analysis) -> None:
+        super().__init__(tab)
+        self._tab, self._document, self._jobs, self._analysis = tab, document, jobs, analysis
+        self.figure_action = self.addAction("&Figure…", self.export_figure)
+        self.addSeparator()
+        self.groups_action = self.addAction("&Groups as CSV or Excel…", self._export_groups)
+        self.folders_action = self.addAction("Groups as &OPML Folders…", self._export_folders)
+        self.addSeparator()
+        self.newick_action = self.addAction("Tree as &Newick…", self._export_newick)
+        self.text_action = self.addAction("Tree as &Indented Text…", self._export_text)
+        self.merges_action = self.addAction("Tree as SciPy &Merge Table…", self._export_merges)
+        self.aboutToShow.connect(self._offer_what_applies)
+
+    def export_figure(self) -> None:
+        exploration, kind = self._analysis.exploration, self._analysis.kind
+        if not exploration.scene or not (whole := exploration.scene.unselected().figure(kind)):
+            self._document.notify("There is no figure to export yet.")
+            return
+        figures = {"Figure as shown" if exploration.is_partly_hidden else "Whole figure": whole}
+        part = exploration.selected_part()
+        if part and kind is not FigureKind.KCHART and (selected := part.unselected().figure(kind)):
+            figures["Selected branch" if exploration.tree else "Selection"] = selected
+        name = f"{self._document.table_name} {kind.label.lower()}"
+        export_figure(self._tab, self._document, self._jobs, name, figures)
+
+    def _offer_what_applies(self) -> None:
+        from cintel_engine.feeds.opml import rows_are_feeds
+
+        scene, feeds = self._analysis.scene, self._document.project.feeds
+        self.figure_action.setEnabled(bool(scene and scene.figure(self._analysis.kind)))
+        self.folders_action.setVisible(bool(scene and rows_are_feeds(scene.prepared.table.rows, feeds)))
+        for action in (self.newick_action, self.text_action, self.merges_action):
+            action.setEnabled(self._analysis.exploration.tree is not None)
+
+    def _export_groups(self) -> None:
+        if scene := self._analysis.scene:
+            rows, marks, order = scene.prepared.table.rows, scene.marks, self._analysis.exploration.order
+            self._save_listing("groups", lambda: groups_listing(rows, marks.groups, order, marks.all_names()))
+
+    def _export_folders(self) -> None:
+        from cintel_engine.feeds.opml import groups_as_opml
+
+        if scene := self._analysis.scene:
+            folders, feeds = unique_names(scene.marks.all_names()), self._document.project.feeds
+            groups: dict[str, list[str]] = {folder: [] for folder in folders}
+            for row in self._analysis.exploration.order.tolist():
+                groups[folders[scene.marks.groups[row]]].append(scene.prepared.table.rows[row])
+            self._save_bytes("folders.opml", "OPML (*.opml)", lambda: groups_as_opml(groups, feeds))
+
+    def _export_newick(self) -> None:
+        if (tree := self._analysis.exploration.tree) and (scene := self._analysis.scene):
+            self._save_bytes(
+                "tree.nwk", "Newick (*.nwk)", lambda: newick(tree, scene.prepared.table.rows).encode()
+            )
+
+    def _export_text(self) -> None:
+        if (tree := self._analysis.exploration.tree) and (scene := self._analysis.scene):
+            rows = scene.prepared.table.rows
+            self._save_bytes("tree.txt", "Text (*.txt)", lambda: indented_text(tree, rows).encode())
+
+    def _export_merges(self) -> None:
+        if tree := self._analysis.exploration.tree:
+            self._save_listing("merges", lambda: merges_listing(tree))
+
+    def _save_listing(self, name: str, make: Callable[[], Listing]) -> None:
+        def write(path: Path, progress: Progress) -> None:
+            from cintel_engine.files.listings import write_listing
+
+            write_listing(make(), path, progress)
+
+        self._save(f"{name}.csv", LISTS, write)
+
+    def _save_bytes(self, name: str, kind: str, make: Callable[[], bytes]) -> None:
+        def write(path: Path, progress: Progress) -> None:
+            with atomic_write(path) as file:
+                file.write(make())
+                progress.check()
+
+        self._save(name, (kind,), write)
+
+    def _save(self, name: str, kinds: tuple[str, ...], write: Callable[[Path, Progress], None]) -> None:
+        document = self._document
+        if path := dialogs.ask_save_path(self._tab, "Export", f"{document.table_name} {name}", kinds):
+            self._jobs.start(
+                f"export {path}",
+                f"Exporting {path.name}",
+                lambda progress: write(path, progress),
+                lambda _: document.notify(f"Exported “{path.name}”."),
+            )
