@@ -9,12 +9,13 @@ import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from cintel_engine.errors import FileError
+from cintel_engine.errors import CintelError, FileError
 from cintel_engine.files import delimited, sheets, workbook
 from cintel_engine.files.atomic import atomic_write
 from cintel_engine.files.formats import TABLE_FORMATS
 from cintel_engine.files.json_table import write_json
 from cintel_engine.files.reading.options import Layout
+from cintel_engine.files.reading.read import read_bytes
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
@@ -23,6 +24,7 @@ from cintel_engine.table import Noun, Table, unique_names
 DENSE_SHARE = 0.25
 """From about here, a grid's empty fields take less room than the names that pairs repeat."""
 LARGEST_WORD_GRID = 200_000_000
+SAMPLE_CELLS = 20_000
 
 
 def write_table(
@@ -55,9 +57,31 @@ def _is_written_as_grid(table: Table, suffix: str, layout: Layout | None) -> boo
         return layout is Layout.GRID
     if suffix == ".parquet" or (suffix == ".xlsx" and not workbook.fits_a_sheet(height, width + 1)):
         return False
-    if table.column_noun is Noun.WORD and height * width <= LARGEST_WORD_GRID:
-        return True
-    return bool(table.by_row.nnz >= DENSE_SHARE * height * width)
+    is_words = table.column_noun is Noun.WORD and height * width <= LARGEST_WORD_GRID
+    if not is_words and table.by_row.nnz < DENSE_SHARE * height * width:
+        return False
+    sample = _first_and_last_rows(table)
+    found = _reopened_as_grid(sample)
+    if found is None or (found.rows, found.columns) != (sample.rows, sample.columns):
+        return False
+    return is_words or found.kind is table.kind
+
+
+def _first_and_last_rows(table: Table) -> Table:
+    height, width = table.shape
+    count = min(max(SAMPLE_CELLS // width, 2), height)
+    return table.take_rows(np.union1d(np.arange(count), np.arange(max(height - 2, 0), height)))
+
+
+def _reopened_as_grid(table: Table) -> Table | None:
+    """A grid can mislead the reader, where pairs cannot: it has no mark of its kind, and its last row may
+    pass for totals or a column for dates."""
+    text = io.BytesIO()
+    delimited.write_grid(table, text, ",", UNWATCHED)
+    try:
+        return read_bytes("sample.csv", text.getvalue()).table
+    except CintelError:
+        return None
 
 
 def _pair_frames(table: Table, progress: Progress) -> Iterator[pl.DataFrame]:
