@@ -37,7 +37,8 @@ class Choices(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self.lists: dict[str, ChoiceBox[Any]] = {}
-        self.first_line = QSpinBox(minimum=1, maximum=1000, keyboardTracking=False)
+        self.first_line = QSpinBox(minimum=1, maximum=1000)
+        self.first_line.setKeyboardTracking(False)
         self.first_line.valueChanged.connect(partial(self.chosen.emit, "first_line"))
         for option, (label, labels) in _LISTS.items():
             box = self.lists[option] = ChoiceBox(labels)
@@ -61,7 +62,9 @@ class Choices(QWidget):
         applies = {option: value is not None for option, value in values.items()}
         applies |= {"sheet": len(preview.sheets) > 1, "decimal": preview.separator is not None}
         for option, box in self.lists.items():
-            labels = {name: name for name in preview.sheets} if option == "sheet" else _LISTS[option][1]
+            labels: Mapping[Any, str] = (
+                {name: name for name in preview.sheets} if option == "sheet" else _LISTS[option][1]
+            )
             if values[option] not in labels:
                 unknown = "Either" if option == "decimal" else "Choose…"
                 labels = {values[option]: values[option] or unknown, **labels}

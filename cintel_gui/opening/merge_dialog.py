@@ -85,9 +85,9 @@ class MergeDialog(QDialog):
     def _add_choices(self, layout: QVBoxLayout) -> None:
         comparison = self._comparison
         table, scales = comparison.table, comparison.scales
-        shared = menu_text(listed([name[:20] for name in comparison.shared_rows[:2]]))
+        shared = menu_text(listed([name[:20] for name in comparison.shared_rows], 2))
         texts = {
-            self.same_people: f"The &same name is the same {table.row_noun}, as with {shared}; the file's values win"
+            self.same_people: f"&Same name, same {table.row_noun} ({shared}): use the file's values"
             if shared and len(comparison.added.rows) > 1
             else "",
             self.convert_scale: f"&Convert ratings out of {scales[0]:g} to ratings out of {scales[1]:g}"

@@ -14,7 +14,7 @@ MovieLens (small) has about 100,000 ratings of 9,700 films by 600 people. Cintel
 1 MB, from GroupLens at the University of Minnesota. In short, their terms are:
 
 • It is for research. Commercial use needs their permission.
-• A publication that uses it must cite Harper and Konstan, “The MovieLens Datasets: History and Context” (2015).
+• Publications must cite Harper and Konstan, “The MovieLens Datasets: History and Context” (2015).
 • Do not suggest that they endorse your work.
 • Pass it on only under the same terms.
 • It comes with no warranty.

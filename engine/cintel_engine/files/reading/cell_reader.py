@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cintel_engine.arrays import Floats, Ints
+from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.errors import CintelError
 from cintel_engine.files.reading.columns import is_number
 from cintel_engine.files.reading.numbers import AmbiguousNumber, parse_number
@@ -38,12 +38,11 @@ class CellReader:
     def lines(self, name_columns: Sequence[int], progress: Progress) -> Iterator[Lines]:
         outline = self._plan.outline
         positions = [column.position for column in self._columns]
-        request = Request(outline.first_data_line - 1, len(outline.headings), name_columns, positions)
+        request = Request(outline.data_lines.start - 1, len(outline.headings), name_columns, positions)
         for batch in self._sheet.batches(request, progress):
             for line in batch.too_long:
-                cause = f"it has more than the table's {request.width} fields. Is a separator in a name or number?"
-                self.fault(line, cause)
-            wanted = batch.lines <= (outline.last_line or np.inf)
+                self.fault(line, f"it has more than {request.width} fields. Does a cell hold a separator?")
+            wanted = batch.lines < outline.data_lines.stop
             if outline.header:
                 wanted &= ~self._repeats_header(batch, request)
             values = self._numbers(batch, wanted, progress).reshape(len(positions), len(batch.lines)).T
@@ -57,7 +56,7 @@ class CellReader:
     def fault(self, line: int, cause: str, count: int = 1) -> None:
         self._faults.add(f"{self._sheet.unit} {line}", cause, line, count)
 
-    def _repeats_header(self, batch: Batch, request: Request) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    def _repeats_header(self, batch: Batch, request: Request) -> Flags:
         """Files joined end to end have their header again."""
         repeated = np.zeros(len(batch.lines), dtype=bool)
         headings = self._plan.outline.headings
@@ -75,9 +74,7 @@ class CellReader:
             repeated[same.arg_true().to_numpy()] = True
         return repeated
 
-    def _numbers(
-        self, batch: Batch, wanted: np.ndarray[tuple[int], np.dtype[np.bool_]], progress: Progress
-    ) -> Floats:
+    def _numbers(self, batch: Batch, wanted: Flags, progress: Progress) -> Floats:
         """Polars reads the plain numbers. Each distinct text that is left goes to `parse_number`."""
         texts = plain = batch.values
         if self._plan.decimal == "," and texts.dtype == pl.String:
@@ -101,7 +98,8 @@ class CellReader:
         numbers = []
         for text, cell, count in distinct.iter_rows():
             progress.check()
-            numbers.append(self._number(text, *divmod(cell, len(self._columns)), count))
+            line, column = divmod(cell, len(self._columns))
+            numbers.append(self._number(text, line, column, count))
         found = pl.Series(numbers, dtype=pl.Float64)
         return (
             texts.replace_strict(distinct["text"], found, return_dtype=pl.Float64).to_numpy()

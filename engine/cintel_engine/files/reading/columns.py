@@ -65,6 +65,10 @@ class Column:
         return not self.counts
 
     @property
+    def is_padding(self) -> bool:
+        return self.is_empty and not self.heading
+
+    @property
     def is_text(self) -> bool:
         """A few words among numbers are bad cells, and do not make a text column."""
         return self.texts.total() > len(self.numbers)
@@ -84,6 +88,8 @@ class Column:
 
     @cached_property
     def is_time(self) -> bool:
+        if self.meaning not in (None, Meaning.TIME):
+            return False
         if self.is_text:
             dates = sum(count for text, count in self.texts.items() if _DATE.fullmatch(text))
             return self.meaning is Meaning.TIME or dates > 0.8 * self.texts.total()

@@ -1,5 +1,7 @@
 """Build a table from a line for each row."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
@@ -88,7 +90,7 @@ def _sparse(values: Floats, kind: Kind) -> csr_array:
     return Table.from_dense((), (), values, kind).cells.store.by_row
 
 
-def _row_names(names: list[str], labelled: bool, notes: Notes) -> list[str]:
+def _row_names(names: list[str], labelled: bool, notes: Notes) -> Sequence[str]:
     if not labelled:
         notes.add("No column names the rows, so they were numbered.", loses=False)
     elif nameless := names.count(""):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,11 +24,12 @@ from cintel_engine.table import LARGEST_VALUE, Kind, Table
 
 Records = list[dict[str, Any]]
 _PACKED_FROM = 16
+_NOT_SPACE = re.compile(r"\S")
 
 
 @dataclass(frozen=True)
 class Members:
-    """An object. Its keys are numbered and many numbers are packed, so that a large file takes little room."""
+    """An object, with keys numbered and numbers packed so that a large file takes little room."""
 
     keys: Ints
     values: Floats | tuple[Any, ...]
@@ -47,10 +49,11 @@ class Parser:
     def _parse(self) -> Any:
         """JSON Lines comes back as a list."""
         decoder = json.JSONDecoder(object_pairs_hook=self._members, parse_int=_integer)
-        values, at, space = [], 0, json.decoder.WHITESPACE  # type: ignore[attr-defined]
+        values: list[Any] = []
+        at = 0
         try:
-            while not values or space.match(self.text, at).end() < len(self.text):
-                value, at = decoder.raw_decode(self.text, space.match(self.text, at).end())
+            while (start := _NOT_SPACE.search(self.text, at)) or not values:
+                value, at = decoder.raw_decode(self.text, start.start() if start else at)
                 values.append(value)
         except json.JSONDecodeError as error:
             cause = (

@@ -1,17 +1,19 @@
 """Find the table in a sheet: under any title, with or without a header, above any footnote."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from cintel_engine.files.reading.columns import Column, is_number, number_in
+from cintel_engine.files.reading.headers import Row, further_headers, is_header, lacks_corner
 from cintel_engine.files.reading.options import ReadOptions
 from cintel_engine.files.reading.result import ReadError
 from cintel_engine.files.reading.sheet import Sheet
-from cintel_engine.files.reading.vocabulary import Meaning, meaning
+from cintel_engine.files.reading.vocabulary import meaning
 
 _MOST_TITLE_LINES = 30
-Rows = dict[int, list[str]]
+Rows = dict[int, Row]
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,11 @@ class Outline:
     first_line: int
     header: bool
     header_is_sure: bool
-    headings: list[str]
+    headings: Row
     """Empty text without a header."""
     rows: Rows
     """The first rows of data, stripped and as wide as the headings."""
-    first_data_line: int
-    last_line: int | None
-    """Set where notes follow the table."""
+    data_lines: range
     skipped: list[int]
     """Lines of titles, notes and further header rows."""
 
@@ -37,38 +37,48 @@ class Outline:
 
 def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
     stripped = {line: [cell.strip() for cell in cells] for line, cells in sheet.head.items()}
-    filled = {line: cells for line, cells in stripped.items() if any(cells)}
-    if sheet.has_header:
-        filled = {1: stripped[1], **filled}
-    first = 1 if sheet.has_header else options.first_line or _first_line(filled)
-    rows = {line: cells for line, cells in filled.items() if line >= first}
+    filled = {
+        line: cells for line, cells in stripped.items() if any(cells) or (sheet.has_header and line == 1)
+    }
+    if not filled:
+        raise ReadError("The file is empty.")
+    after_gaps = {line for earlier, line in pairwise(stripped) if earlier not in filled and line in filled}
+    start = 1 if sheet.has_header else options.first_line or _first_line(filled, after_gaps)
+    rows = {line: cells for line, cells in filled.items() if line >= start}
     if not rows:
-        raise ReadError(
-            f"No table was found from {sheet.unit} {first:,} on." if filled else "The file is empty."
-        )
-    notes = _footnotes(rows) if sheet.height == len(sheet.head) else []
+        raise ReadError(f"No table was found from {sheet.unit} {start:,} on.")
+    notes = _footnotes(rows, after_gaps) if sheet.height == len(sheet.head) else []
     first, *others = (line for line in rows if line not in notes)
     top, body = rows[first], [rows[line] for line in others]
-    if _lacks_corner(top, body) and options.header is not False:
+    if options.header is not False and lacks_corner(top, body):
         top = ["", *top]
-    guess = sheet.has_header or _is_header(top, [cells for cells in body if cells != top])
+    guess = sheet.has_header or is_header(top, [cells for cells in body if cells != top])
     header = guess is not False if options.header is None else options.header
-    width = _width(top, body)
-    data = {line: (rows[line] + [""] * width)[:width] for line in (others if header else [first, *others])}
-    headings, extra = (top + [""] * width)[:width] if header else [""] * width, []
+    width, extra = _width(top, body), 0
+    headings = _fitted(top if header else [], width)
     if header:
-        data = {line: cells for line, cells in data.items() if cells != headings}
-        headings, extra = _with_further_headers(headings, data)
+        headings, extra = further_headers(headings, [_fitted(cells, width) for cells in body[:45]])
+    lines = others[extra:] if header else [first, *others]
     return Outline(
         first,
         header,
         guess is not None or options.header is not None,
         headings,
-        {line: cells for line, cells in data.items() if line not in extra},
-        max([first, *extra]) + 1 if header else first,
-        notes[0] - 1 if notes else None,
-        [*(line for line in filled if line < first), *extra, *notes],
+        {line: _fitted(rows[line], width) for line in lines if not header or rows[line] != top},
+        range(
+            lines[0] if lines else _after(stripped, [first, *others][-1]), notes[0] if notes else sys.maxsize
+        ),
+        [*(line for line in filled if line < first), *others[:extra], *notes],
     )
+
+
+def _after(rows: Rows, line: int) -> int:
+    """A quoted cell may take several lines, so the next row is not always on the next."""
+    return next((later for later in rows if later > line), sys.maxsize)
+
+
+def _fitted(cells: Row, width: int) -> Row:
+    return cells[:width] + [""] * (width - len(cells))
 
 
 def _count(cells: Sequence[str]) -> int:
@@ -79,120 +89,44 @@ def _extent(cells: Sequence[str]) -> int:
     return next((len(cells) - at for at, cell in enumerate(reversed(cells)) if cell), 0)
 
 
-def _first_line(rows: Rows) -> int:
+def _first_line(rows: Rows, after_gaps: set[int]) -> int:
     """Past lines with one cell, and past short ones such as "Exported, May" that stand above a header."""
-    top = list(rows.items())[:_MOST_TITLE_LINES]
-    if not top or (
-        _extent(top[0][1]) == 2 and all(len(cells) <= 2 for cells in rows.values()) and not top[0][1][0]
-    ):
-        return top[0][0] if top else 1
-    lines = [(line, cells) for line, cells in top if _count(cells) > 1 and not cells[0].startswith("# ")]
-    if not lines:
-        return top[0][0]
-    widest = 0
-    for at, (line, cells) in enumerate(lines):
-        known = sum(meaning(cell) is not None for cell in cells[:50])
-        worded = known > 1 or all(number_in(cell) is None for cell in cells[1:] if cell)
-        below = lines[at + 1 : at + 6]
-        heads_numbers = any(is_number(cell) for _, other in below for cell in other[1:])
-        set_apart = (
-            line - 1 not in rows and below and all(_extent(other) <= _extent(cells) for _, other in below)
-        )
-        if at and _count(cells) > widest and worded and (known > 1 or heads_numbers or set_apart):
-            # A header that names each group of columns once is as wide as the row under it.
-            return lines[0][0] if at == 1 and not cells[0] and lines[0][1][0] and not set_apart else line
-        if at and set_apart and _count(cells) > widest + 1:
+    top = list(rows)[:_MOST_TITLE_LINES]
+    lines = [line for line in top if _count(rows[line]) > 1 and not rows[line][0].startswith("# ")]
+    is_one_column_grid = not rows[top[0]][0] and all(len(cells) <= 2 for cells in rows.values())
+    if not lines or is_one_column_grid:
+        return top[0]
+    for at, line in enumerate(lines[1:], 1):
+        cells, below = rows[line], [rows[later] for later in lines[at + 1 : at + 6]]
+        if _count(cells) <= max(_count(rows[earlier]) for earlier in lines[:at]):
+            continue
+        if line in after_gaps and below and _extent(cells) > max(_extent(rows[each]) for each in lines[:at]):
             return line
-        widest = max(widest, _count(cells))
-    return lines[0][0]
+        if _heads(cells, below):
+            # A header that names each group of columns once has the items' names under it.
+            is_second_header = (
+                at == 1 and not cells[0] and rows[lines[0]][0] and len(rows[lines[0]]) == len(cells)
+            )
+            return lines[0] if is_second_header else line
+    return lines[0]
 
 
-def _footnotes(rows: Rows) -> list[int]:
+def _heads(cells: Row, below: list[Row]) -> bool:
+    if sum(meaning(cell) is not None for cell in cells[:50]) > 1:
+        return True
+    is_worded = all(number_in(cell) is None for cell in cells[1:] if cell)
+    return is_worded and any(is_number(cell) for row in below for cell in row[1:])
+
+
+def _footnotes(rows: Rows, after_gaps: set[int]) -> list[int]:
     """Closing lines with a single cell, after a gap that the table does not otherwise have."""
-    gaps = [later for earlier, later in pairwise(rows) if later > earlier + 1]
-    notes: list[int] = []
-    for line in reversed(list(rows)[1:]):
-        if _count(rows[line]) > 1:
-            break
-        notes.insert(0, line)
-    while notes and notes[0] not in gaps:
-        notes.pop(0)
-    spaced = len(gaps) > max(len(rows) // 2, len(notes))
-    return [] if spaced or not notes or max(map(_count, rows.values())) == 1 else notes
+    closing = list(takewhile(lambda line: _count(rows[line]) == 1, reversed(list(rows)[1:])))[::-1]
+    notes = list(dropwhile(lambda line: line not in after_gaps, closing))
+    is_spaced_out = len(after_gaps & rows.keys()) > max(len(rows) // 2, len(notes) + 1)
+    return [] if is_spaced_out or len(closing) == len(rows) - 1 else notes
 
 
-def _lacks_corner(top: list[str], body: list[list[str]]) -> bool:
-    """R's write.table gives the row names no heading."""
-    if not body or not all(top) or any(len(cells) != len(top) + 1 or not cells[-1] for cells in body):
-        return False
-    names = [cells[0] for cells in body]
-    is_labelled = meaning(top[0]) in (Meaning.PERSON, Meaning.NAME) and not all(map(str.isdecimal, names))
-    return len(set(names)) == len(names) and not is_labelled
-
-
-def _width(top: list[str], body: list[list[str]]) -> int:
+def _width(top: Row, body: list[Row]) -> int:
     """A line that reaches past this is reported, since a stray separator may have shifted its cells."""
-    extents = sorted(map(_extent, body))
-    padded = min(len(top), max(extents, default=0))
-    return max(_extent(top), padded, extents[len(extents) // 4] if extents else 0, 1)
-
-
-def _is_header(top: list[str], body: list[list[str]]) -> bool | None:
-    """None if nothing tells."""
-    start = next(
-        (at for at, cell in enumerate(top) if cell or any(cells[at : at + 1] > [""] for cells in body)), 0
-    )
-    top, body = top[start : start + 200], [cells[start : start + 200] for cells in body]
-    below = [[cells[at] for cells in body if cells[at : at + 1] > [""]] for at in range(len(top))]
-    known = sum(
-        meaning(cell) is not None and cell not in column for cell, column in zip(top, below, strict=True)
-    )
-    if not top[0] or known > 1 or (known and meaning(top[0])):
-        return True
-    numeric = [at for at, column in enumerate(below) if 2 * sum(map(is_number, column)) > len(column)]
-    worded = [at for at in numeric if number_in(top[at]) is None]
-    recurs = any(cell in column and number_in(cell) is None for cell, column in zip(top, below, strict=True))
-    if len(worded) > 1 or (worded and not recurs):
-        return True
-    if recurs or not body:
-        return False
-    if not numeric:
-        return True if len(top) > 2 and not any(map(is_number, top)) else None
-    return _are_numbered_headings([top[at] for at in numeric], [below[at] for at in numeric])
-
-
-def _are_numbered_headings(top: list[str], below: list[list[str]]) -> bool | None:
-    """Years, doses and item ids rise from column to column, and are unlike the values under them."""
-    numbers = [number_in(cell) or 0.0 for cell in top]
-    if len(top) < 2 or not all(map(is_number, top)) or any(a >= b for a, b in pairwise(numbers)):
-        return False
-    values = [[number_in(cell) or 0.0 for cell in column if is_number(cell)] for column in below]
-    low, high = min(map(min, values)), max(map(max, values))
-    if len(top) > 7 or all(1900 <= number <= 2100 and number.is_integer() for number in numbers):
-        return True
-    return None if numbers[-1] > high + (high - low) and len(below[0]) > 1 else False
-
-
-def _with_further_headers(headings: list[str], data: Rows) -> tuple[list[str], list[int]]:
-    """Units, Cluster 3.0's weights, and the second header of SurveyMonkey and Qualtrics."""
-    extra: list[int] = []
-    rows = list(data.items())
-    for at, (line, cells) in enumerate(rows[:3]):
-        later = [other for _, other in rows[at + 1 : at + 40]]
-        numeric = [place for place in range(len(cells)) if any(is_number(other[place]) for other in later)]
-        texts = [cells[place] for place in numeric if cells[place]]
-        is_form = not cells[0] or any(other[0].startswith('{"ImportId') for other in (cells, *later[:1]))
-        if cells[0].upper() in ("EWEIGHT", "EORDER", "AID") and cells[0].isupper() and later:
-            extra.append(line)
-        elif is_form and texts and all(number_in(text) is None for text in texts):
-            extra.append(line)
-            if cells[0] and not cells[0].startswith("{"):
-                headings = [new or old for old, new in zip(headings, cells, strict=True)]
-            elif not all(headings[1:]):
-                headings = [
-                    old if new in ("", "Response", "Open-Ended Response") else new
-                    for old, new in zip(headings, cells, strict=True)
-                ]
-        else:
-            break
-    return headings, extra
+    extents = sorted(map(_extent, body)) or [0]
+    return max(_extent(top), min(len(top), extents[-1]), extents[len(extents) // 4], 1)

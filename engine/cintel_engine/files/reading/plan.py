@@ -5,22 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cintel_engine.files.reading.columns import Column
+from cintel_engine.files.reading.grid_roles import grid_roles
 from cintel_engine.files.reading.numbers import decimal_mark, reads_two_ways
 from cintel_engine.files.reading.options import Layout, ReadOptions, Role
 from cintel_engine.files.reading.outline import Outline, find_outline
+from cintel_engine.files.reading.pair_roles import Guess, guess_layout, pair_roles
 from cintel_engine.files.reading.result import Question, ReadError
-from cintel_engine.files.reading.roles import (
-    Roles,
-    Service,
-    find_service,
-    grid_roles,
-    guess_layout,
-    pair_roles,
-)
+from cintel_engine.files.reading.services import Service, find_service
 from cintel_engine.files.reading.sheet import Sheet
 from cintel_engine.files.reading.surveys import suggested_words, worded_columns
 from cintel_engine.phrases import format_value, listed
 
+Roles = dict[int, Role]
 _MISSING_CODES = (99, 999, 9999, -99, -999, -9999)
 _LARGEST_RATING = 20
 
@@ -50,20 +46,17 @@ def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None) -> Plan
     outline = find_outline(sheet, options)
     columns = outline.columns(options)
     chosen = {_position(columns, column): role for column, role in options.roles.items()}
-    layout, sure = guess_layout([each for each in columns if chosen.get(each.position) is not Role.UNUSED])
-    worded = worded_columns([each for each in columns[1:] if each.position not in chosen])
-    if worded and not (layout is Layout.PAIRS and sure and len(worded) < len(columns) - 2):
-        layout, sure = Layout.GRID, True
-    if options.layout or Role.ITEM in chosen.values():
-        layout, sure = options.layout or Layout.PAIRS, True
+    service = find_service(columns)
+    worded = [] if service else worded_columns([each for each in columns[1:] if each.position not in chosen])
+    guess = _layout(columns, chosen, worded, options.layout or (Layout.PAIRS if service else None))
+    layout = guess.layout
     if layout is Layout.PAIRS:
-        found, worded = pair_roles(columns, chosen), []
+        found, worded = pair_roles(columns, chosen, service), []
     else:
         found = grid_roles(columns, chosen, options.tidy)
         if len(worded) > Counter(found.values())[Role.VALUE]:
-            found = grid_roles(
-                columns, {**{each.position: Role.VALUE for each in worded}, **chosen}, options.tidy
-            )
+            answers = {each.position: Role.VALUE for each in worded}
+            found = grid_roles(columns, answers | chosen, options.tidy)
     values = [each for each in columns if found.get(each.position) is Role.VALUE]
     texts = [text for each in values for text in each.counts]
     decimal = options.decimal or sheet.decimal or decimal_mark(set(texts))
@@ -71,13 +64,21 @@ def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None) -> Plan
     words = {**suggested_words([*values, *worded]), **dict.fromkeys(codes)}
     doubt = (
         _header_doubt(outline, sheet.unit)
-        or (None if sure else _layout_doubt())
-        or _role_doubt(layout, found, columns, outline)
+        or (None if guess.sure else _layout_doubt())
+        or _role_doubt(layout, found, outline)
         or _word_doubt(values, codes)
         or (_point_doubt(texts) if decimal is None and separator == ";" else None)
     )
     roles = [found.get(each.position, Role.UNUSED) for each in columns]
-    return Plan(outline, columns, layout, roles, decimal, find_service(columns), words, doubt)
+    return Plan(outline, columns, layout, roles, decimal, service, words, doubt)
+
+
+def _layout(columns: list[Column], chosen: Roles, worded: list[Column], given: Layout | None) -> Guess:
+    if given or Role.ITEM in chosen.values():
+        return Guess(given or Layout.PAIRS)
+    guess = guess_layout([each for each in columns if chosen.get(each.position) is not Role.UNUSED])
+    is_survey = worded and not (guess.sure and len(worded) < len(columns) - 2)
+    return Guess(Layout.GRID) if is_survey else guess
 
 
 def decimal_question(message: str) -> Question:
@@ -98,7 +99,7 @@ def _position(columns: Sequence[Column], wanted: int | str) -> int:
 
 
 def _header_doubt(outline: Outline, unit: str) -> Question | None:
-    if outline.header_is_sure:
+    if outline.header_is_sure or len(outline.headings) == 1:
         return None
     shown = listed([f"“{heading}”" for heading in outline.headings], 3)
     question = f"Does {unit} {outline.first_line} ({shown}) hold headings or data?"
@@ -113,9 +114,7 @@ def _layout_doubt() -> Question:
     )
 
 
-def _role_doubt(
-    layout: Layout, roles: Roles, columns: Sequence[Column], outline: Outline
-) -> ReadError | None:
+def _role_doubt(layout: Layout, roles: Roles, outline: Outline) -> ReadError | None:
     counts = Counter(roles.values())
     single = [Role.NAME, Role.ITEM, Role.YEAR, *([Role.VALUE] if layout is Layout.PAIRS else [])]
     for role in single:
@@ -125,9 +124,9 @@ def _role_doubt(
         return None if counts[Role.ITEM] else Question("Which column names the items?", "roles")
     if counts[Role.ITEM] or counts[Role.YEAR]:
         return Question("A grid takes its items from the headings, not from a column.", "roles")
-    if counts[Role.VALUE] or (len(columns) == 1 and outline.header and not columns[0].heading):
+    if counts[Role.VALUE] or (outline.header and outline.headings == [""]):
         return None
-    if len(columns) == 1:
+    if len(outline.headings) == 1:
         return ReadError("Only one column was found. If there are more, choose the separator between them.")
     return Question("No column of numbers was found. Which columns hold the values?", "roles")
 

@@ -21,7 +21,7 @@ _ODD_SPACE = re.compile(r"\xa0|(?<=[a-z])Ê(?=[A-Z]|[a-z]{2}|$)")
 
 def question_groups(headings: Sequence[str]) -> list[dict[int, str]]:
     """For each question that several headings share: their positions, with the item that each asks about."""
-    by_start = defaultdict(dict[int, str])
+    by_start: dict[str, dict[int, str]] = defaultdict(dict)
     for at, heading in enumerate(headings):
         heading = _ODD_SPACE.sub(" ", heading)
         bracketed = _BRACKETED.fullmatch(heading)
@@ -36,7 +36,7 @@ def _items(headings: dict[int, str]) -> dict[int, str]:
     }
     if len(bracketed) == len(headings):
         return bracketed
-    shared = commonprefix(list(headings.values()))
+    shared = commonprefix(list(headings.values()))  # noqa: RUF071 - these are not paths
     prefix = _UP_TO_THE_ITEM.match(shared) or _UP_TO_A_BREAK.match(shared)
     if not prefix or not _ASKING.search(prefix[0]):
         return {}

@@ -76,7 +76,7 @@ class TextSheet(Sheet):
                 pass
             line, text = request.after_line + 1, ""
             while text := text + self._read(file, _BLOCK):
-                progress.update(file.buffer.tell() / self._source.size)
+                progress.update(min(line / self.height, 1))
                 if (batch := self._regular(text, line, request)) is not None:
                     yield batch
                     line, text = line + len(batch.lines), ""
