@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from cintel_engine import samples
 from cintel_engine.kernels import compiling_elsewhere
 from cintel_gui import theme
-from cintel_gui.document import Document
+from cintel_gui.document import Document, Focus
 from cintel_gui.jobs import Jobs
 from cintel_gui.widgets import dialogs
 from cintel_gui.window import MainWindow
@@ -24,7 +24,7 @@ GIL_TURN = 0.0002
 
 
 def run_window(path: Path | None) -> int:
-    with opened_window() as window:
+    with opened_window("ratings" if path else "recommendations") as window:
         if path:
             QTimer.singleShot(0, window, lambda: window.open_files([path]))
         else:
@@ -33,7 +33,7 @@ def run_window(path: Path | None) -> int:
 
 
 @contextmanager
-def opened_window() -> Iterator[MainWindow]:
+def opened_window(first_tab: str) -> Iterator[MainWindow]:
     """The window on the critics sample. Leaving stops every job."""
     application = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setOrganizationName("Cintel")
@@ -48,8 +48,9 @@ def opened_window() -> Iterator[MainWindow]:
     collector.timeout.connect(_collect_garbage)
     collector.start()
     jobs = Jobs()
-    window = MainWindow(Document(), jobs)
+    window = MainWindow(Document(), jobs, first_tab)
     window.session.open_sample(samples.critics())
+    window.document.set_focus(Focus("Toby"))
     jobs.refused.connect(lambda title, message: dialogs.show_error(window, title, message))
     jobs.crashed.connect(crashes := _CrashReporter(window))
     sys.excepthook = lambda _, error, __: crashes(error)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -13,6 +13,8 @@ from cintel_engine.edits import Edit
 from cintel_engine.feeds.model import Feed
 from cintel_engine.project import Project
 from cintel_engine.table import Table
+
+FOCUS = "focus"
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Document(QObject):
         super().__init__(parent)
         self.project = project or Project.empty()
         self.undo_stack = QUndoStack(self)
-        self.focus = Focus().within(self.table)
+        self.focus = self._remembered_focus()
         self._saved: Project | None = self.project
 
     @property
@@ -70,13 +72,14 @@ class Document(QObject):
 
     @property
     def settings_modified(self) -> bool:
-        return self._saved is None or self._saved.settings != self.project.settings
+        """Whether a setting differs from those saved. Choosing another name is only looking around."""
+        return self._saved is None or _choices(self._saved) != _choices(self.project)
 
     def load(self, project: Project, saved: bool = True) -> None:
         """Start again from `project`. Pass `saved=False` if no file holds it yet."""
         self.project, self._saved = project, project if saved else None
         self.undo_stack.clear()
-        self.focus = Focus(**self.settings("focus")).within(self.table)
+        self.focus = self._remembered_focus()
         for signal in (self.loaded, self.table_changed, self.feeds_changed, self.focus_changed, self.changed):
             signal.emit()
 
@@ -105,6 +108,7 @@ class Document(QObject):
     def set_focus(self, focus: Focus) -> None:
         if focus != self.focus:
             self.focus = focus
+            self.remember(FOCUS, asdict(focus))
             self.focus_changed.emit()
 
     def settings(self, section: str) -> Mapping[str, Any]:
@@ -126,11 +130,14 @@ class Document(QObject):
         settings = {**snapshot.settings, **self.project.settings}
         self._become(replace(snapshot, settings={n: s for n, s in settings.items() if n in snapshot.tables}))
 
+    def _remembered_focus(self) -> Focus:
+        return Focus(**self.settings(FOCUS)).within(self.table)
+
     def _become(self, project: Project) -> None:
         before, focus_before, self.project = self.project, self.focus, project
         if project.table is not before.table or project.current != before.current:
             switched = project.current != before.current
-            self.focus = (Focus() if switched else self.focus).within(self.table)
+            self.focus = self._remembered_focus() if switched else self.focus.within(self.table)
             moved = self.focus != focus_before
             self.table_changed.emit()
             if moved:
@@ -138,6 +145,13 @@ class Document(QObject):
         if project.feeds is not before.feeds:
             self.feeds_changed.emit()
         self.changed.emit()
+
+
+def _choices(project: Project) -> dict[tuple[str, str], Any]:
+    tables = project.settings.items()
+    return {
+        (name, key): values for name, sections in tables for key, values in sections.items() if key != FOCUS
+    }
 
 
 class _Step(QUndoCommand):

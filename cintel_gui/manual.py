@@ -32,7 +32,8 @@ def show_about(parent: QWidget) -> None:
         f"<h3>Cintel {version('cintel')}</h3>"
         "<p>Who is alike, what should they try next, and what groups are there?</p>"
         "<p>The classic methods and the critics sample follow Toby Segaran’s <i>Programming Collective "
-        "Intelligence</i>. The default recommender builds on Harald Steck’s EASE. MovieLens is by GroupLens.</p>"
+        "Intelligence</i>. The default recommender builds on Harald Steck’s EASE. "
+        "MovieLens is by GroupLens.</p>"
         "<p>Built with Qt for Python, NumPy, SciPy, Numba, Polars, Pillow, ICU, feedparser and httpx.</p>",
     )
 

@@ -10,6 +10,11 @@ from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
 
 NAMES = ("ratings", "similarity", "recommendations", "clustering", "feeds")
+TAB_STYLE = """
+QTabBar::tab { padding: 8px 16px; border: none; border-bottom: 3px solid transparent; background: none }
+QTabBar::tab:hover { border-color: palette(mid) }
+QTabBar::tab:selected { border-color: palette(highlight) }
+"""
 
 
 def _tab_class(name: str) -> type[Tab]:
@@ -23,6 +28,7 @@ class Pages(QTabWidget):
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(documentMode=True)
         self._document, self._jobs = document, jobs
+        self.tabBar().setStyleSheet(TAB_STYLE)
         self._holders = {name: QStackedWidget() for name in NAMES}
         self._tabs: dict[str, Tab] = {}
         for name, holder in self._holders.items():

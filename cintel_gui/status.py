@@ -113,4 +113,4 @@ class Toast(QFrame):
             self.fontMetrics().horizontalAdvance(self.label.text()) + 70, 720, self._area.width() - 40
         )
         height = self.heightForWidth(width)
-        self.setGeometry((self._area.width() - width) // 2, self._area.height() - height - 56, width, height)
+        self.setGeometry((self._area.width() - width) // 2, self._area.height() - height - 10, width, height)

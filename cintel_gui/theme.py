@@ -3,6 +3,7 @@
 from PySide6.QtCore import QByteArray, QRect, QRectF, QSettings, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
 
 from cintel_resources import ICONS
 
@@ -17,8 +18,31 @@ def chosen() -> str:
 
 
 def choose(name: str) -> None:
+    """Apply an appearance, and remember it."""
     QSettings().setValue("appearance", name)
     QGuiApplication.styleHints().setColorScheme(SCHEMES[name])
+    QApplication.setPalette(QPalette())
+    # Some Linux desktops ignore the request.
+    if name != "System" and is_dark(QApplication.palette()) != (name == "Dark"):
+        QApplication.setPalette(_own_palette(dark=name == "Dark"))
+
+
+def _own_palette(dark: bool) -> QPalette:
+    window, base, text = map(
+        QColor, ("#2b2f36", "#1c1f24", "#e4e7eb") if dark else ("#efefef", "white", "black")
+    )
+    palette, roles = QPalette(window, window), QPalette.ColorRole
+    palette.setColor(roles.Base, base)
+    palette.setColor(roles.AlternateBase, mix(base, window, 0.5))
+    palette.setColor(roles.PlaceholderText, mix(text, base, 0.5))
+    palette.setColor(roles.Link, accent(palette))
+    palette.setColor(roles.HighlightedText, QColor("white"))
+    for role in (roles.Highlight, roles.Accent):
+        palette.setColor(role, QColor("#308cc6"))
+    for role in (roles.Text, roles.WindowText, roles.ButtonText):
+        palette.setColor(role, text)
+        palette.setColor(QPalette.ColorGroup.Disabled, role, mix(text, window, 0.6))
+    return palette
 
 
 def is_dark(palette: QPalette) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow
 
@@ -23,7 +23,7 @@ FEED_SUFFIXES = {".opml", ".xml", ".rss", ".atom", ".rdf"}
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, document: Document, jobs: Jobs) -> None:
+    def __init__(self, document: Document, jobs: Jobs, first_tab: str = "ratings") -> None:
         super().__init__()
         self.document, self.jobs = document, jobs
         self.session = Session(self, document, jobs)
@@ -34,15 +34,16 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.setAcceptDrops(True)
         self.resize(1280, 720)
-        self.restoreGeometry(QSettings().value("geometry", self.saveGeometry()))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
         document.changed.connect(self._show_state)
         document.loaded.connect(self.toast.hide)
         document.notified.connect(self.toast.show_text)
         self.session.changed.connect(self._show_state)
         self.pages.built.connect(self._adopt_commands)
-        self.pages.currentChanged.connect(self._show_state)
+        self.commands.table_menu.aboutToShow.connect(lambda: self.tab("ratings"))
         self._show_state()
-        self.show_tab("ratings")
+        self.show_tab(first_tab)
 
     @property
     def current_tab(self) -> Tab:

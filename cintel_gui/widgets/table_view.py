@@ -3,8 +3,8 @@
 from typing import TypeAlias
 
 from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QHeaderView, QTableView
 
 from cintel_gui import theme
 
@@ -24,6 +24,13 @@ class Header(QHeaderView):
         self.lines = 1
         self.setSectionsClickable(True)
         self.setResizeContentsPrecision(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        filled = self.length() - self.offset()
+        past_the_end = (filled, 0) if self.orientation() == HORIZONTAL else (0, filled)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect().translated(*past_the_end), self.palette().base())
 
     def sizeHint(self) -> QSize:
         return QSize(self.minimumWidth(), self.fontMetrics().lineSpacing() * self.lines + 12)
@@ -79,6 +86,8 @@ class TableView(QTableView):
         self.row_header.setDefaultSectionSize(self.fontMetrics().height() + 12)
         self.setWordWrap(False)
         self.setShowGrid(False)
+        if corner := self.findChild(QAbstractButton):
+            corner.setStyleSheet("QTableCornerButton::section { background: palette(base); border: none }")
 
     def set_name_width(self, width: int) -> None:
         self.row_header.setFixedWidth(max(width, 40))

@@ -56,8 +56,9 @@ def _plain(label: QLabel, text: str, wrap: bool) -> QLabel:
 class _MutedLabel(QLabel):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Polish, QEvent.Type.PaletteChange):
-            palette, colour = self.palette(), theme.muted(QApplication.palette())
-            if palette.windowText().color() != colour:
-                palette.setColor(QPalette.ColorRole.WindowText, colour)
+            colour = theme.muted(QApplication.palette())
+            if self.palette().color(self.foregroundRole()) != colour:
+                palette = QPalette()
+                palette.setColor(self.foregroundRole(), colour)
                 self.setPalette(palette)
         return super().event(event)

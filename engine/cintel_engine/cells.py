@@ -59,7 +59,7 @@ class Cells:
     def of(by_row: csr_array) -> Cells:
         height, width = by_row.shape
         ids = (np.arange(height), np.arange(width))
-        return Cells(Store(by_row), ids, (height, width), np.empty(0, np.int64), np.empty(0))
+        return Cells(Store(_standard(by_row)), ids, (height, width), np.empty(0, np.int64), np.empty(0))
 
     def matrix(self, axis: int) -> csr_array:
         """The lines of `axis` as the rows of a matrix, with sorted indices. Zeros may be stored."""
@@ -109,11 +109,18 @@ class Cells:
             changed = (self.changed_keys >> _ID_BITS, self.changed_keys & _LOW_BITS)
             matrix = _patched(matrix, changed[axis], changed[across], self.changed_values)
         if not np.array_equal(self.ids[axis], np.arange(shape[0])):
-            matrix = matrix[self.ids[axis]]
+            matrix = matrix[self.ids[axis].astype(np.int32)]
         if not np.array_equal(self.ids[across], np.arange(shape[1])):
-            matrix = matrix[:, self.ids[across]]
-            matrix.sort_indices()
-        return matrix
+            matrix = matrix[:, self.ids[across].astype(np.int32)]
+        return _standard(matrix)
+
+
+def _standard(matrix: csr_array) -> csr_array:
+    """Kernels compile once for each mix of types, so every matrix has the same."""
+    indices, indptr = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr))
+    standard = csr_array((matrix.data.astype(np.float64, copy=False), indices, indptr), shape=matrix.shape)
+    standard.sort_indices()
+    return standard
 
 
 def _keys(row_ids: Ints, column_ids: Ints) -> Ints:

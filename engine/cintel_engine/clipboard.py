@@ -38,7 +38,7 @@ def _field(value: str | float) -> str:
 def require_block_size(cells: int) -> None:
     if cells > MOST_CELLS:
         raise TooLargeError(
-            f"That is {cells:,} cells, and the clipboard takes {MOST_CELLS:,}. Use a file for a table this large."
+            f"That is {cells:,} cells, and the clipboard takes {MOST_CELLS:,}. Use a file instead."
         )
 
 
@@ -71,7 +71,7 @@ class Block:
     columns: Sequence[str] | None
 
 
-def parse_block(text: str, kind: Kind, progress: Progress = UNWATCHED) -> Block:
+def parse_block(text: str, table: Table, progress: Progress = UNWATCHED) -> Block:
     try:
         lines = [line or [""] for line in csv.reader(io.StringIO(text, newline=""), delimiter="\t")]
     except csv.Error as error:
@@ -81,11 +81,10 @@ def parse_block(text: str, kind: Kind, progress: Progress = UNWATCHED) -> Block:
     width = max(map(len, lines))
     require_block_size(len(lines) * width)
     lines = [line + [""] * (width - len(line)) for line in lines]
-    top = int(len(lines) > 1 and _are_names(lines[0][1:] or lines[0]))
+    top, left = _named_edges(lines, table)
     side = [line[0] for line in lines[top:]]
-    left = int(width > 1 and (_are_names(side) or (top and not lines[0][0].strip())))
     decimal = decimal_mark({cell for line in lines[top : top + 1000] for cell in line[left:]})
-    parse = cache(lambda cell: parse_entry(cell, kind, decimal))
+    parse = cache(lambda cell: parse_entry(cell, table.kind, decimal))
     values = np.empty((len(lines) - top, width - left))
     for row, line in enumerate(lines[top:]):
         progress.update(row / len(values))
@@ -96,10 +95,30 @@ def parse_block(text: str, kind: Kind, progress: Progress = UNWATCHED) -> Block:
     return Block(values, _names(side) if left else None, _names(lines[0][left:]) if top else None)
 
 
-def _are_names(cells: Sequence[str]) -> bool:
-    """Mostly words and no blanks: one word among numbers is a typing error, and “1917” is a film."""
-    words = sum(any(map(str.isalpha, cell)) and not _is_number(cell) for cell in cells[:100])
-    return all(map(str.strip, cells)) and 2 * words > len(cells[:100])
+def _named_edges(lines: list[list[str]], table: Table) -> tuple[int, int]:
+    """Whether the first line, and the first column, hold names.
+
+    One unknown word among numbers is taken for a typing error, and not for a new name.
+    """
+    corner, head, side = lines[0][0].strip(), lines[0][1:], [line[0] for line in lines[1:]]
+    if head and side and all(map(str.strip, head + side)):
+        words_above, words_beside = _words(head), _words(side)
+        if (words_above and words_beside) or (not corner and (words_above or words_beside)):
+            return 1, 1
+    if side and _are_names([corner, *head], table.columns):
+        return 1, 0
+    return 0, int(bool(head) and _are_names([corner, *side], table.rows))
+
+
+def _are_names(cells: list[str], known: Sequence[str]) -> bool:
+    words = _words(cells)
+    return all(map(str.strip, cells)) and bool(words) and (len(set(words)) > 1 or words[0] in known)
+
+
+def _words(cells: list[str]) -> list[str]:
+    """The cells that are not numbers, if those are at least half: “1917” can be a title among others."""
+    words = [cell.strip() for cell in cells[:100] if not _is_number(cell)]
+    return words if 2 * len(words) >= len(cells[:100]) else []
 
 
 def _is_number(text: str) -> bool:
@@ -115,7 +134,7 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def paste_block(table: Table, block: Block, rows: Ints, columns: Ints) -> Table:
-    """Put values under their names where they have them, and else at these positions. The table grows to fit."""
+    """Put values under their names if they have any, else at these positions. The table grows to fit."""
     table, down = _place(table, block.rows, rows, block.values.shape[0])
     turned, across = _place(table.transposed(), block.columns, columns, block.values.shape[1])
     return edits.set_block(turned.transposed(), down, across, block.values)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from cintel_engine.arrays import Floats
 from cintel_engine.compiler import Compiler, NotCached
 
 Arguments = ParamSpec("Arguments")
@@ -34,22 +35,25 @@ def compiling_elsewhere() -> Iterator[None]:
         _compiler = None
 
 
+def add_to(sums: Floats, at: Any, terms: tuple[float, ...]) -> None:
+    """Add to neighbouring float64s. In a kernel it is one SIMD instruction, with no check of bounds."""
+    sums[at : at + len(terms)] += terms
+
+
+def _divert_compiling(dispatcher: Any, types: Any) -> None:
+    is_kernel = dispatcher.targetoptions.get("nogil")
+    if _compiler and is_kernel and not _compiler.was_asked(dispatcher.py_func, types):
+        raise NotCached(_compiler, types)
+
+
 @functools.cache
 def _numba() -> Any:
     import numba.extending
-    from numba.core import event
 
-    class Interceptor(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: Any) -> None:
-            dispatcher, types = started.data["dispatcher"], started.data["args"]
-            is_kernel = dispatcher.targetoptions.get("nogil")
-            if _compiler and is_kernel and not _compiler.was_asked(dispatcher.py_func, types):
-                raise NotCached(_compiler, types)
+    from cintel_engine import numba_setup
 
-        def on_end(self, ended: Any) -> None:
-            pass
-
-    event.register("numba:compile", Interceptor())
+    numba_setup.before_compiling(_divert_compiling)
+    numba_setup.compile_as_vector_add(add_to)
     return numba
 
 
@@ -102,4 +106,10 @@ def subroutine(function: Function) -> Function:
     Keep it in their file: Numba's cache notices a change only to the kernel's own file.
     """
     _unregistered.append((function, {"error_model": "numpy", "forceinline": True}))
+    return function
+
+
+def lean_subroutine(function: Function) -> Function:
+    """A subroutine that neither makes nor returns an array, so calling it counts no references."""
+    _unregistered.append((function, {"error_model": "numpy", "forceinline": True, "_nrt": False}))
     return function

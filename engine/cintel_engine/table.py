@@ -68,15 +68,6 @@ class Table:
         rows: Iterable[str], columns: Iterable[str], matrix: csr_array, kind: Kind = Kind.RATINGS
     ) -> Table:
         """Takes over `matrix`, which must hold each cell at most once. A stored 0 is a rating."""
-        matrix = csr_array(
-            (
-                matrix.data.astype(np.float64, copy=False),
-                matrix.indices.astype(np.int32, copy=False),
-                matrix.indptr.astype(np.int32, copy=False),
-            ),
-            shape=matrix.shape,
-        )
-        matrix.sort_indices()
         if kind is Kind.COUNTS:
             matrix.eliminate_zeros()
         return Table(tuple(rows), tuple(columns), kind, Cells.of(matrix))
@@ -171,7 +162,7 @@ class Table:
 
     def take_rows(self, positions: Sequence[int] | Ints) -> Table:
         """A table of its own with only these rows, in this order."""
-        taken = np.asarray(positions, dtype=np.intp)
+        taken = np.asarray(positions, dtype=np.int32)
         table = Table.from_matrix(
             [self.rows[at] for at in taken], self.columns, self.by_row[taken], self.kind
         )

@@ -110,7 +110,7 @@ class Grid(TableView):
         rows, columns, area = model.rows[top:], model.columns[left:], sum(len(r) * len(c) for r, c in blocks)
 
         def paste(table: Table, progress: Progress) -> Table:
-            block = parse_block(text, table.kind, progress)
+            block = parse_block(text, table, progress)
             if block.values.size > 1 or block.rows or block.columns or not blocks:
                 return paste_block(table, block, rows, columns)
             require_block_size(area)

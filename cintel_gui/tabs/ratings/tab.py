@@ -104,7 +104,7 @@ class RatingsTab(Tab):
         else:
             self.placeholder.show_message(
                 "This table is empty",
-                f"Add a {table.row_noun} above, paste cells from a spreadsheet, or drop a file on the window.",
+                f"Add a {table.row_noun} above, paste cells from a spreadsheet, or drop a file here.",
             )
         self._show_focus()
         self.jobs.start(

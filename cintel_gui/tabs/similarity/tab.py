@@ -2,7 +2,17 @@
 
 import math
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QSpinBox, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSpinBox,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from cintel_engine.progress import Progress
 from cintel_engine.similarity.matches import Matches, matches, pair
@@ -83,11 +93,12 @@ class SimilarityTab(Tab):
         layout.addLayout(bar)
         layout.addWidget(splitter, 1)
 
-    def _pane(self, title: QWidget, button: QWidget, body: QWidget, note: QWidget) -> QWidget:
+    def _pane(self, title: QWidget, button: QWidget, body: QWidget, note: QLabel) -> QWidget:
         pane, top = QWidget(), QHBoxLayout()
         top.addWidget(title, 1)
         top.addWidget(button)
-        note.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        note.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        note.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = QVBoxLayout(pane)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(top)

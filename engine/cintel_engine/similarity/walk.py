@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.kernels import kernel, subroutine
+from cintel_engine.kernels import add_to, kernel, lean_subroutine, subroutine
 
 PEARSON, EUCLIDEAN, MANHATTAN, COSINE, TANIMOTO = range(5)
 
@@ -55,67 +55,58 @@ def count_steps(walk: Walk) -> Ints:
     return steps
 
 
-@subroutine
+@lean_subroutine
 def _sums_for_each_row(walk: Walk) -> int:
     return 6 if walk.measure == PEARSON and not walk.absent_is_zero else 2
 
 
-@subroutine
+@lean_subroutine
+def _first_at_least(rows: Ints, start: int, stop: int, first: int) -> int:
+    while first and start < stop:
+        middle = (start + stop) // 2
+        start, stop = (middle + 1, stop) if rows[middle] < first else (start, middle)
+    return start
+
+
+@lean_subroutine
 def _add_up(walk: Walk, row: int, first: int, sums: Floats) -> None:
     """Add to the sums of each row from `first` on. A row's first sum counts the cells shared."""
-    # Unsigned indices spare a check for negative ones in the hottest loops.
-    one, two, three, four, five, six = (
-        np.uintp(1),
-        np.uintp(2),
-        np.uintp(3),
-        np.uintp(4),
-        np.uintp(5),
-        np.uintp(6),
-    )
     rows, values = walk.column_rows, walk.column_values
     for cell in range(walk.row_starts[row], walk.row_starts[row + 1]):
         x, column = walk.row_values[cell], walk.row_columns[cell]
         start, stop = walk.column_starts[column], walk.column_starts[column + 1]
-        skipped = np.searchsorted(rows[start:stop], first) if first else 0
-        others = range(np.uintp(start + skipped), np.uintp(stop))
-        if walk.measure == PEARSON and not walk.absent_is_zero:
+        # Unsigned indices spare a check for negative ones in the hottest loops.
+        others = range(np.uintp(_first_at_least(rows, start, stop, first)), np.uintp(stop))
+        if _sums_for_each_row(walk) == 6:
             for other in others:
-                at, y = np.uintp(rows[other]) * six, values[other]
-                sums[at] += 1
-                sums[at + one] += x * y
-                sums[at + two] += x
-                sums[at + three] += y
-                sums[at + four] += x * x
-                sums[at + five] += y * y
+                at, y = 6 * rows[other], values[other]
+                add_to(sums, at, (1.0, x * y))
+                add_to(sums, at + 2, (x, x * x))
+                add_to(sums, at + 4, (y, y * y))
         elif walk.measure == TANIMOTO:
             for other in others:
-                sums[np.uintp(rows[other]) * two] += 1
+                add_to(sums, 2 * rows[other], (1.0,))
         elif walk.measure == MANHATTAN:
             whole = 1.0 if walk.absent_is_zero else 0.0
             for other in others:
-                at, y = np.uintp(rows[other]) * two, values[other]
-                sums[at] += 1
-                sums[at + one] += abs(x - y) - whole * (abs(x) + abs(y))
+                y = values[other]
+                add_to(sums, 2 * rows[other], (1.0, abs(x - y) - whole * (abs(x) + abs(y))))
         elif walk.measure == EUCLIDEAN and not walk.absent_is_zero:
             for other in others:
-                at, y = np.uintp(rows[other]) * two, values[other]
-                sums[at] += 1
-                sums[at + one] += (x - y) * (x - y)
+                add_to(sums, 2 * rows[other], (1.0, (x - values[other]) ** 2))
         else:
             for other in others:
-                at = np.uintp(rows[other]) * two
-                sums[at] += 1
-                sums[at + one] += x * values[other]
+                add_to(sums, 2 * rows[other], (1.0, x * values[other]))
 
 
-@subroutine
+@lean_subroutine
 def _correlation(covariance: float, spread_x: float, spread_y: float) -> float:
     if spread_x <= 0 or spread_y <= 0:
         return np.nan
     return min(max(covariance / np.sqrt(spread_x * spread_y), -1.0), 1.0)  # type: ignore[no-any-return]
 
 
-@subroutine
+@lean_subroutine
 def _measure_directly(walk: Walk, row: int, other: int) -> float:
     """Pearson or a distance from the two rows' own values, free of cancellation."""
     a, a_stop = walk.row_starts[row], walk.row_starts[row + 1]
@@ -151,13 +142,13 @@ def _measure_directly(walk: Walk, row: int, other: int) -> float:
     return _correlation(count * xy - sum_x * sum_y, count * xx - sum_x * sum_x, count * yy - sum_y * sum_y)
 
 
-@subroutine
+@lean_subroutine
 def _is_plainly_constant(spread: float, total: float, squares: float) -> bool:
     """Sums of small whole and half ratings are exact, so no spread means no variation."""
     return spread == 0 and squares < 1e9 and total * 4 == np.floor(total * 4)
 
 
-@subroutine
+@lean_subroutine
 def _pearson(count: float, xy: float, x: float, y: float, xx: float, yy: float) -> float:
     """NaN if undefined, infinite if these sums cannot tell."""
     spread_x, spread_y = count * xx - x * x, count * yy - y * y
@@ -168,7 +159,7 @@ def _pearson(count: float, xy: float, x: float, y: float, xx: float, yy: float) 
     return np.inf
 
 
-@subroutine
+@lean_subroutine
 def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, shared: Ints) -> None:
     """Turn the sums of `others` into scores (distances, for those measures), and zero the sums."""
     stride, measure, starts, totals = _sums_for_each_row(walk), walk.measure, walk.row_starts, walk.totals
@@ -179,7 +170,7 @@ def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, sh
         if count == 0 and not walk.absent_is_zero:
             score = np.nan
         elif stride == 6:
-            score = _pearson(count, total, sums[at + 2], sums[at + 3], sums[at + 4], sums[at + 5])
+            score = _pearson(count, total, sums[at + 2], sums[at + 4], sums[at + 3], sums[at + 5])
             sums[at + 2] = sums[at + 3] = sums[at + 4] = sums[at + 5] = 0
         elif measure == COSINE:
             score = _correlation(total, totals[row, 1], totals[other, 1])
@@ -225,7 +216,7 @@ def _later_rows_met(walk: Walk, row: int, last_met_by: Ints, met: Ints) -> Ints:
     return met[:count]
 
 
-@subroutine
+@lean_subroutine
 def _offer(scores: Floats, ties: Ints, row: int, score: float, tie: int) -> None:
     """Keep a match if it beats the row's worst, which is the root of the row's heap."""
     if score < scores[row, 0] or (score == scores[row, 0] and tie < ties[row, 0]):
