@@ -3,18 +3,14 @@
 import importlib
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
+from cintel_gui.widgets.tabs import FlatTabs
 
 NAMES = ("ratings", "similarity", "recommendations", "clustering", "feeds")
-TAB_STYLE = """
-QTabBar::tab { padding: 8px 16px; border: none; border-bottom: 3px solid transparent; background: none }
-QTabBar::tab:hover { border-color: palette(mid) }
-QTabBar::tab:selected { border-color: palette(highlight) }
-"""
 
 
 def _tab_class(name: str) -> type[Tab]:
@@ -22,13 +18,12 @@ def _tab_class(name: str) -> type[Tab]:
     return found
 
 
-class Pages(QTabWidget):
+class Pages(FlatTabs):
     built = Signal(str)
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(documentMode=True)
+        super().__init__()
         self._document, self._jobs = document, jobs
-        self.tabBar().setStyleSheet(TAB_STYLE)
         self._holders = {name: QStackedWidget() for name in NAMES}
         self._tabs: dict[str, Tab] = {}
         for name, holder in self._holders.items():

@@ -33,6 +33,7 @@ def _own_palette(dark: bool) -> QPalette:
     )
     palette, roles = QPalette(window, window), QPalette.ColorRole
     palette.setColor(roles.Base, base)
+    palette.setColor(roles.Light, mix(window, QColor("white"), 0.06 if dark else 1))
     palette.setColor(roles.AlternateBase, mix(base, window, 0.5))
     palette.setColor(roles.PlaceholderText, mix(text, base, 0.5))
     palette.setColor(roles.Link, accent(palette))

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from cintel_gui import theme
 
@@ -86,8 +86,7 @@ class TableView(QTableView):
         self.row_header.setDefaultSectionSize(self.fontMetrics().height() + 12)
         self.setWordWrap(False)
         self.setShowGrid(False)
-        if corner := self.findChild(QAbstractButton):
-            corner.setStyleSheet("QTableCornerButton::section { background: palette(base); border: none }")
+        self.setCornerButtonEnabled(False)
 
     def set_name_width(self, width: int) -> None:
         self.row_header.setFixedWidth(max(width, 40))

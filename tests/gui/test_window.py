@@ -137,7 +137,8 @@ def test_an_unexpected_error_shows_a_dialog_and_keeps_the_table(own_profile):
     script = """
         def read_dialog():
             if box := QApplication.activeModalWidget():
-                print(box.windowTitle(), "ZeroDivisionError" in box.detailedText(), len(window.document.table.rows))
+                has_cause = "ZeroDivisionError" in box.detailedText()
+                print(box.windowTitle(), has_cause, len(window.document.table.rows))
                 box.accept()
                 QApplication.exit()
 
