@@ -37,7 +37,8 @@ def run(report):
             ours, _ = timed(lambda feeds=feeds: _word_table(feeds))
             theirs, _ = timed(lambda feeds=feeds: _plain_loop(feeds))
             report.ratio(f"List to word table, {job}", ours, "feedparser loop", theirs, target)
-            report.time(f"Longest stall of the window, {job}", isolated(_longest_stall, feeds), 0.1)
+            stall, _ = isolated(_longest_stall, feeds)
+            report.time(f"Longest stall of the window, {job}", stall, 0.1)
 
 
 def _word_table(feeds):
@@ -66,11 +67,10 @@ def _longest_stall(feeds):
     from cintel_gui.app import opened_window
 
     QStandardPaths.setTestModeEnabled(True)
-    with opened_window() as window:
+    with opened_window("feeds") as window:
         loop, ticks, timer = QEventLoop(), [], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
         window.document.set_feeds("Add Feeds", feeds)
-        window.show_tab("feeds")
         tab = window.tab("feeds")
         tab.show_tab.connect(loop.quit)
         QTimer.singleShot(500, timer.start)

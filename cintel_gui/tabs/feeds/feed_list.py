@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate
 
 from cintel_engine.feeds.model import Feed, Origin
 from cintel_gui import theme
@@ -28,12 +29,15 @@ class Row(NamedTuple):
         if column == STATUS:
             return "Reading…" if self.is_awaited else _status(self.feed)
         entries = len(self.feed.entries) if self.feed.entries or self.feed.read_at else None
-        return (self.feed.name, entries, self.words)[column]
+        is_untitled_file = self.feed.origin is Origin.FILE and not self.feed.title
+        return (Path(self.feed.source).name if is_untitled_file else self.feed.name, entries, self.words)[
+            column
+        ]
 
     def sort_key(self, column: int) -> Any:
         if column == STATUS:
             return not self.feed.error, self.feed.error, self.feed.read_at
-        return self.feed.name.casefold() if column == TITLE else self.value(column) or 0
+        return self.value(TITLE).casefold() if column == TITLE else self.value(column) or 0
 
 
 def _status(feed: Feed) -> str:
@@ -107,6 +111,12 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
     return RIGHT if column in (ENTRIES, WORDS) else LEFT
 
 
+class _Padded(QStyledItemDelegate):
+    def displayText(self, value: Any, locale: QLocale | QLocale.Language, /) -> str:
+        """Qt has no cell padding short of a style sheet, which would override the native look."""
+        return f"\N{EN SPACE}{value}\N{EN SPACE}"
+
+
 class FeedList(TableView):
     remove_requested = Signal()
 
@@ -114,6 +124,7 @@ class FeedList(TableView):
         super().__init__()
         self.feed_model = FeedModel(self)
         self.setModel(self.feed_model)
+        self.setItemDelegate(_Padded(self))
         self.setAccessibleName("Feeds")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)

@@ -71,16 +71,16 @@ class FeedsTab(Tab):
         self._start_afresh()
 
     def _lay_out(self) -> None:
-        above, below, left = QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
+        adding, managing, left = QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
         for widget in (self.address, self.add_button, self.import_button, self.files_button):
-            above.addWidget(widget)
-        below.addWidget(self.summary, 1)
+            adding.addWidget(widget)
+        managing.addWidget(self.summary, 1)
         for button in (self.refresh_button, self.remove_button, self.export_button):
-            below.addWidget(button)
+            managing.addWidget(button)
         left.setSpacing(theme.SPACING)
-        left.addLayout(above)
+        left.addLayout(adding)
+        left.addLayout(managing)
         left.addWidget(self.placeholder, 1)
-        left.addLayout(below)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(theme.MARGIN, theme.MARGIN, theme.MARGIN, theme.MARGIN)
         layout.setSpacing(theme.MARGIN + theme.SPACING)

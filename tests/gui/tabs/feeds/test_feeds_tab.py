@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from cintel_engine import samples
 from cintel_engine.feeds.sources import feeds_in_file
@@ -63,6 +64,7 @@ def test_a_hostile_list_runs_from_addresses_to_a_jpeg(
     assert window.pages.current_name == "clustering"
     assert window.document.table.rows == tuple(feed.title for feed in feeds)
     user.answers.append(tmp_path / "groups.jpg")
+    QTimer.singleShot(0, lambda: click(QApplication.activeModalWidget().save_button))
     window.export()
     settle()
     with Image.open(tmp_path / "groups.jpg") as image:
