@@ -24,12 +24,14 @@ ROLE_LABELS = {
     Role.UNUSED: "Left out",
 }
 _MOST_ROWS, _MOST_COLUMNS = 100, 300
+_COLUMN_WIDTH = 136
 Index = QModelIndex | QPersistentModelIndex
 
 
 class _Cells(QAbstractTableModel):
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
+        self._metrics = view.fontMetrics()
         self.names: Sequence[str] = ()
         self.headings: Sequence[str] = ()
         self.rows: Sequence[Sequence[str]] = ()
@@ -57,7 +59,10 @@ class _Cells(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.DisplayRole:
             use = f"{ROLE_LABELS[self.roles[section]]}\n" if across and self.roles else ""
-            return use + (" ".join(texts[section].split()) if across else shortened(texts[section], 30))
+            text = " ".join(texts[section].split())
+            return use + self._metrics.elidedText(
+                text, Qt.TextElideMode.ElideMiddle, _COLUMN_WIDTH - 12 if across else 200
+            )
         if role == Qt.ItemDataRole.ForegroundRole and across:
             return self._colour(section, heading=True)
         return plain_tip(texts[section]) if role == Qt.ItemDataRole.ToolTipRole else None
@@ -79,10 +84,11 @@ class CellsView(QTableView):
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         header = self.horizontalHeader()
-        header.setDefaultSectionSize(118)
+        header.setDefaultSectionSize(_COLUMN_WIDTH)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        header.setSectionResizeMode(header.ResizeMode.Fixed)
         header.setHighlightSections(False)
+        self.verticalHeader().setMinimumWidth(28)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
 
     def show_file(self, preview: Preview) -> None:
@@ -110,4 +116,4 @@ class CellsView(QTableView):
         cells.beginResetModel()
         cells.names, cells.headings, cells.rows, cells.roles = names, headings, rows, roles
         cells.endResetModel()
-        self.setCurrentIndex(cells.index(*place))
+        self.setCurrentIndex(cells.index(*place) if cells.hasIndex(*place) else cells.index(0, 0))

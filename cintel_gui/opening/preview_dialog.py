@@ -25,7 +25,7 @@ from cintel_gui.opening.cells_view import ROLE_LABELS, CellsView
 from cintel_gui.opening.choices import Choices
 from cintel_gui.opening.words import Words
 from cintel_gui.widgets.choice import ChoiceBox
-from cintel_gui.widgets.text import buddy_label, heading_label, menu_text, muted_label, plain_label
+from cintel_gui.widgets.text import buddy_label, heading_label, menu_text, plain_label
 
 _JOB = "import preview"
 _RESHAPING = ("sheet", "separator", "first_line", "layout")
@@ -47,17 +47,18 @@ class PreviewDialog(QDialog):
         self._tabs = QTabWidget()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.open_button.setDefault(True)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self._lay_out(buttons)
 
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.choices.chosen.connect(self._choose)
         self.words.chosen.connect(partial(self._choose, "words"))
+        self.words.edited.connect(self._await_words)
         self.role.activated.connect(self._choose_role)
         self.file_view.selectionModel().selectionChanged.connect(self._show_role)
         self._display(first)
-        self.resize(1000, 580)
+        self.resize(1060, 580)
         (self.open_button if first.reading else next(iter(self.answers), self.words.use)).setFocus()
 
     @property
@@ -72,12 +73,12 @@ class PreviewDialog(QDialog):
         role_line = QHBoxLayout()
         role_line.addWidget(buddy_label("&Use the selected columns as", self.role))
         role_line.addWidget(self.role)
-        role_line.addWidget(muted_label("Only the first rows are shown."), 1)
+        role_line.addStretch()
         file_page = QWidget()
         page = QVBoxLayout(file_page)
         page.addWidget(self.file_view)
         page.addLayout(role_line)
-        self._tabs.addTab(file_page, "In the file")
+        self._tabs.addTab(file_page, "Start of the file")
         self._tabs.addTab(self.table_view, "As a table")
         middle = QHBoxLayout()
         middle.setSpacing(theme.MARGIN)
@@ -108,6 +109,11 @@ class PreviewDialog(QDialog):
             roles, selected = {at: its for at, its in roles.items() if its is not role}, selected[:1]
         self._choose("roles", {**roles, **dict.fromkeys(selected, role)})
 
+    def _await_words(self) -> None:
+        """Opening now would ignore what was typed."""
+        self.open_button.setEnabled(False)
+        self.words.use.setDefault(True)
+
     def _failed(self, message: str) -> None:
         self._display(Attempt(self._attempt.preview, problem=CintelError(message)))
 
@@ -130,6 +136,8 @@ class PreviewDialog(QDialog):
         self._tabs.setTabEnabled(1, bool(reading))
         self._tabs.setTabEnabled(0, bool(result.preview.headings) or not reading)
         self.open_button.setEnabled(bool(reading))
+        asks_words = isinstance(problem, Question) and problem.option == "words"
+        (self.words.use if asks_words else self.open_button).setDefault(True)
         self._show_role()
 
     def _offer_answers(self, problem: Exception | None) -> None:
@@ -141,7 +149,7 @@ class PreviewDialog(QDialog):
             offers = {menu_text(text): (problem.option, value) for text, value in problem.answers.items()}
         elif isinstance(problem, BadCells):
             offers = {"&Skip Bad Cells": ("skip_bad_cells", True)}
-        self.answers = [QPushButton(text, autoDefault=False) for text in offers]
+        self.answers = [QPushButton(text) for text in offers]
         for at, (button, choice) in enumerate(zip(self.answers, offers.values(), strict=True)):
             button.clicked.connect(partial(self._choose, *choice))
             self._answer_line.insertWidget(at, button)

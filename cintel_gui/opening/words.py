@@ -10,12 +10,14 @@ from cintel_engine.files.reading.numbers import parse_number, shortened
 from cintel_engine.phrases import format_value
 from cintel_gui.widgets.text import muted_label, plain_label
 
-_HINT = "A word left empty becomes a blank cell."
+_HINT = "Give each a number, or leave it empty for a blank cell."
 
 
 class Words(QWidget):
     chosen = Signal(object)
     """A number, or None for a blank, by word."""
+
+    edited = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,10 +29,10 @@ class Words(QWidget):
         self.use.clicked.connect(self._report)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._list, 1)
         layout.addWidget(self.hint)
+        layout.addWidget(self._list, 1)
         layout.addWidget(self.use)
-        self.setFixedWidth(250)
+        self.setFixedWidth(230)
 
     def display(self, words: Mapping[str, float | None]) -> None:
         self.setVisible(bool(words))
@@ -43,6 +45,7 @@ class Words(QWidget):
         for word, number in words.items():
             field = QLineEdit("" if number is None else format_value(number), placeholderText="blank")
             field.setAccessibleName(word)
+            field.textEdited.connect(self.edited)
             form.addRow(plain_label(shortened(word, 26)), field)
             self.fields[word] = field
         self._list.setWidget(page)

@@ -12,7 +12,7 @@ _ARTICLES = "the|a|an|le|la|les|l'|el|los|las|il|lo|der|die|das|un|une|una|ein|e
 _TRAILING_ARTICLE = re.compile(rf"^(.+?), ({_ARTICLES})(?=$|:| \()")
 _LEADING_ARTICLE = re.compile(r"^(the|a|an) ")
 _YEAR = re.compile(r"\s*\(((?:18|19|20)\d\d)(?:[-–]\s*\d*)?\)$")
-_ASIDE = re.compile(r"\s\((?:a\.k\.a\. )?([^()]+)\)")
+_ASIDE = re.compile(r"\s\((?:a\.k\.a\. |aka )?([^()]+)\)")
 _SERIES = re.compile(r"\s\([^()]+#[\d.-]+\)$")
 _NOISE = re.compile(r"[^\w+#]|_")
 _ACCENT = re.compile("[\u0300-\u036f]")

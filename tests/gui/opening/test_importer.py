@@ -100,14 +100,14 @@ def test_a_column_can_be_given_another_role(opened, click, qtbot, settle):
     assert opened("Code,Painting,a,b\nE1,Lake,1,2\n", rename) == {"a": {"Lake": 1}, "b": {"Lake": 2}}
 
 
-def test_worded_answers_are_mapped(opened, click, qtbot):
+def test_worded_answers_are_mapped(opened, click, qtbot, settle):
     def map_words(dialog):
         field = dialog.words.fields["So-so"]
         qtbot.keyClicks(field, "3x")
         click(dialog.words.use)
         assert "3x" in dialog.words.hint.text()
-        qtbot.keyClicks(field, "2,5")
-        click(dialog.words.use)
+        qtbot.keyClicks(field, "2,5\r")
+        settle()
         click(dialog.open_button)
 
     table = opened("Name,a,b\nAnn,Good,So-so\nBen,Unseen,Good\n", map_words)

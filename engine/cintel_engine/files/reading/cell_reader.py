@@ -1,6 +1,7 @@
 """Turn a sheet's batches into names and numbers, keeping account of the cells that are neither."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +40,7 @@ class CellReader:
         outline = self._plan.outline
         positions = [column.position for column in self._columns]
         request = Request(outline.data_lines.start - 1, len(outline.headings), name_columns, positions)
-        for batch in self._sheet.batches(request, progress):
+        for batch in _one_ahead(self._sheet.batches(request, progress)):
             for line in batch.too_long:
                 self.fault(line, f"it has more than {request.width} fields. Does a cell hold a separator?")
             wanted = batch.lines < outline.data_lines.stop
@@ -119,3 +120,12 @@ class CellReader:
         except CintelError as error:
             self._faults.add(place, str(error), line, count, text.strip())
             return None
+
+
+def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Split the next batch on another core while this one is worked on."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while batch := coming.result():
+            coming = pool.submit(next, batches, None)
+            yield batch

@@ -14,7 +14,8 @@ from cintel_engine.files.reading.plan import Plan, column_name
 from cintel_engine.files.reading.result import Notes
 from cintel_engine.files.reading.sheet import Sheet
 from cintel_engine.files.reading.surveys import without_questions
-from cintel_engine.files.reading.vocabulary import Meaning, meaning
+from cintel_engine.files.reading.totals import without_totals
+from cintel_engine.files.reading.vocabulary import Meaning
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import counted
 from cintel_engine.progress import Progress
@@ -79,8 +80,11 @@ def read_grid(
     table = Table.from_matrix(
         _row_names(names, bool(labels), notes), numbered(trimmed, notes), pieces.matrix(kind), kind
     )
-    if options.tidy:
-        table = _without_totals(_without_totals(table, notes).transposed(), notes).transposed()
+    if options.tidy and labels:
+        # Cintel saves a grid with one of these corners, and all that it saved must come back.
+        keep = labels[0].heading in ("", "Blog")
+        table = without_totals(table, notes, keep, last_is_nameless=names[-1:] == [""])
+        table = without_totals(table.transposed(), notes, keep).transposed()
     if changed:
         return table.with_nouns(Noun.PERSON, Noun.ITEM)
     return table.with_nouns(*_nouns(labels[0].meaning if labels else None, table))
@@ -106,23 +110,3 @@ def _nouns(corner: Meaning | None, table: Table) -> tuple[Noun, Noun]:
     if corner is Meaning.NAME and table.kind is Kind.COUNTS:
         return Noun.PERSON, Noun.ITEM
     return _NOUNS.get(corner, plain) if corner else plain
-
-
-def _without_totals(table: Table, notes: Notes) -> Table:
-    """Drop last rows that are called a total or an average, and are one."""
-    while len(table.rows) > 2 and meaning(table.rows[-1]) is Meaning.TOTAL:
-        count = len(table.rows) - 1
-        count -= count > 2 and meaning(table.rows[-2]) is Meaning.TOTAL
-        rest, (places, given) = table.by_row[:count], table.row(len(table.rows) - 1)
-        sums = rest.sum(axis=0)[places]
-        filled = (
-            count if table.kind is Kind.COUNTS else np.bincount(rest.indices, minlength=rest.shape[1])[places]
-        )
-        agree = [
-            np.isclose(given, each, rtol=1e-3, atol=0.051) for each in (sums, sums / np.maximum(filled, 1))
-        ]
-        if not len(given) or max(each.mean() for each in agree) < 0.6:
-            break
-        notes.add(f"“{table.rows[-1]}” only sums up the others, and was left out.")
-        table = table.take_rows(range(len(table.rows) - 1))
-    return table

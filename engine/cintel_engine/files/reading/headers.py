@@ -86,4 +86,4 @@ def further_headers(headings: Row, rows: list[Row]) -> tuple[Row, int]:
 
 def _has_words_over_numbers(cells: Row, later: list[Row]) -> bool:
     over = [cell for at, cell in enumerate(cells) if cell and any(is_number(row[at]) for row in later)]
-    return bool(over) and all(number_in(cell) is None for cell in over)
+    return bool(over) and not any(map(is_number, over))

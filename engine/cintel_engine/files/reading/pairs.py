@@ -1,6 +1,8 @@
 """Build a table from lines of person, item and value."""
 
 from collections import Counter
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -19,6 +21,8 @@ from cintel_engine.progress import Progress
 from cintel_engine.table import Kind, Noun, Table
 
 _BYTES_PER_LINE = 48
+_TYPED_BY_HAND = 2000
+_RUN_SAMPLE = 2000
 
 
 class Names:
@@ -32,10 +36,16 @@ class Names:
         """By spelling; -2 until it has been seen."""
         self.numbers: dict[str, int] = {}
 
-    def spelled(self, texts: pl.Expr) -> pl.Expr:
-        return texts.fill_null("").cast(self._spellings)
+    def number(self, texts: pl.Series) -> Ints:
+        texts = texts.fill_null("")
+        # Files are usually sorted by person, and one look-up for each run is much quicker.
+        if len(texts) > _RUN_SAMPLE and len(texts[:_RUN_SAMPLE].rle()) < _RUN_SAMPLE // 4:
+            lengths, values = texts.rle().struct.unnest()
+            return np.repeat(self._look_up(values), lengths.to_numpy())
+        return self._look_up(texts)
 
-    def number(self, spellings: pl.Series) -> Ints:
+    def _look_up(self, texts: pl.Series) -> Ints:
+        spellings = texts.cast(self._spellings)
         codes = spellings.to_physical().to_numpy()
         missing = int(codes.max(initial=0)) + 1 - len(self._numbers)
         self._numbers = np.append(self._numbers, np.full(max(missing, 0), -2, np.int32))
@@ -51,86 +61,97 @@ class Names:
         return numbers
 
 
+class Triples:
+    """The cells read so far."""
+
+    def __init__(self) -> None:
+        self._rows: list[Ints] = [np.empty(0, np.int32)]
+        self._columns: list[Ints] = [np.empty(0, np.int32)]
+        self._values: list[Floats] = [np.empty(0)]
+
+    def add(self, rows: Ints, columns: Ints, values: Floats) -> None:
+        self._rows.append(rows)
+        self._columns.append(columns)
+        self._values.append(values)
+
+    def matrix(self, shape: tuple[int, int], progress: Progress) -> tuple[csr_array, int]:
+        """The cells, and how many were dropped for a later one in the same place."""
+        rows, columns, values = (
+            _joined(part, progress) for part in (self._rows, self._columns, self._values)
+        )
+        # By way of columns, the indices come out sorted without a sort.
+        by_column = coo_array((values, (rows, columns)), shape).tocsc()
+        progress.update(0.6)
+        repeats = len(values) - by_column.nnz
+        if repeats:  # SciPy has added them up.
+            last = pl.Series(rows.astype(np.int64) * shape[1] + columns).is_last_distinct().to_numpy()
+            by_column = coo_array((values[last], (rows[last], columns[last])), shape).tocsc()
+        del rows, columns, values
+        return by_column.tocsr(), repeats
+
+
+def _joined(pieces: list[Any], progress: Progress) -> Any:
+    """Empties `pieces`, so that a large file is not held twice."""
+    progress.check()
+    whole = np.concatenate(pieces)
+    pieces.clear()
+    return whole
+
+
 def read_pairs(
     sheet: Sheet, plan: Plan, cells: CellReader, options: ReadOptions, notes: Notes, progress: Progress
 ) -> Table:
     require_memory("Reading", sheet.height, "lines", lambda lines: _BYTES_PER_LINE * lines)
+    people, items, found = Names(sheet), Names(sheet), Triples()
     roles = [role for role in (Role.NAME, Role.ITEM, Role.YEAR) if plan.having(role)]
-    people, items = Names(sheet), Names(sheet)
-    parts: tuple[list[Ints], list[Ints], list[Floats]] = (
-        [np.empty(0, np.int32)],
-        [np.empty(0, np.int32)],
-        [np.empty(0)],
-    )
-    for lines in cells.lines([plan.having(role)[0].position for role in roles], progress.part(0, 0.85)):
-        frame = pl.DataFrame(dict(zip(roles, lines.names, strict=True)))
-        values = lines.values[:, 0] if lines.values.shape[1] else np.ones(frame.height)
-        if Role.NAME not in roles:
-            # A personal export also lists what its owner has not rated.
-            rated = ~np.isnan(values)
-            frame, values, lines = (
-                frame.filter(rated),
-                values[rated],
-                Lines(lines.numbers[rated], [], lines.values),
-            )
-            frame = frame.with_columns(pl.lit(options.person).alias(Role.NAME))
-        frame = frame.select(people.spelled(pl.col(Role.NAME)), items.spelled(_item(Role.YEAR in roles)))
-        rows, columns = people.number(frame.to_series(0)), items.number(frame.to_series(1))
+    for lines in cells.lines([plan.having(role)[0].position for role in roles], progress.part(0, 0.8)):
+        frame = _named_values(lines, roles, options.person)
+        rows, columns = people.number(frame[Role.NAME]), items.number(frame[Role.ITEM])
+        values = frame[Role.VALUE].to_numpy()
         filled, named = ~np.isnan(values), (rows >= 0) & (columns >= 0)
-        if lines.values.shape[1] and len(nameless := lines.numbers[filled & ~named]):
-            cells.fault(int(nameless[0]), "it has a value, but a name is missing.", len(nameless))
+        if plan.having(Role.VALUE) and (nameless := filled & ~named).any():
+            cells.fault(
+                frame["line"].filter(nameless)[0], "it has a value, but a name is missing.", nameless.sum()
+            )
         kept = slice(None) if (filled & named).all() else filled & named
-        parts[0].append(rows[kept])
-        parts[1].append(columns[kept])
-        parts[2].append(values[kept])
+        found.add(rows[kept], columns[kept], values[kept])
     shape = len(people.numbers), len(items.numbers)
-    matrix, repeats = _matrix(parts, shape, progress.part(0.85, 1))
+    matrix, repeats = found.matrix(shape, progress.part(0.8, 1))
     value = next(iter(plan.having(Role.VALUE)), None)
     if repeats:
         repeated = counted(repeats, "repeated rating" if value else "repeated pair")
         notes.add(f"{repeated}; the later one was kept." if value else f"{repeated} counted once.")
-    _note_case_twins(list(people.numbers), notes)
+    _note_twins(people.numbers, notes)
+    _note_twins(items.numbers, notes)
     kind = options.kind or (Kind.COUNTS if not value or value.meaning is Meaning.COUNT else Kind.RATINGS)
     return Table.from_matrix(people.numbers, items.numbers, matrix, kind).with_nouns(*_nouns(plan))
 
 
-def _item(has_year: bool) -> pl.Expr:
-    if not has_year:
-        return pl.col(Role.ITEM)
-    title, year = pl.col(Role.ITEM).str.strip_chars(), pl.col(Role.YEAR).str.extract(r"\d{4}", 0)
-    suffix = " (" + year + ")"
-    return (
-        pl.when(year.is_null() | (title == "") | title.str.ends_with(suffix))
-        .then(title)
-        .otherwise(title + suffix)
+def _named_values(lines: Lines, roles: list[Role], person: str) -> pl.DataFrame:
+    values = lines.values[:, 0] if lines.values.shape[1] else np.ones(len(lines.numbers))
+    frame = pl.DataFrame(
+        {**dict(zip(roles, lines.names, strict=True)), Role.VALUE: values, "line": lines.numbers}
     )
+    if Role.NAME not in roles:
+        # A personal export also lists what its owner has not rated.
+        frame = frame.filter(pl.col(Role.VALUE).is_not_nan()).with_columns(pl.lit(person).alias(Role.NAME))
+    if Role.YEAR in roles:
+        title = pl.col(Role.ITEM).str.strip_chars()
+        year = " (" + pl.col(Role.YEAR).str.extract(r"\d{4}", 0) + ")"
+        lacks_year = (title != "") & ~title.str.ends_with(year)
+        frame = frame.with_columns(pl.when(lacks_year).then(title + year).otherwise(title).alias(Role.ITEM))
+    return frame
 
 
-def _matrix(
-    parts: tuple[list[Ints], list[Ints], list[Floats]], shape: tuple[int, int], progress: Progress
-) -> tuple[csr_array, int]:
-    """The cells, and how many were dropped for a later one in the same place. Empties `parts`."""
-    joined = []
-    for part in parts:
-        joined.append(np.concatenate(part))
-        part.clear()
-        progress.check()
-    rows, columns, values = joined
-    matrix = coo_array((values, (rows, columns)), shape).tocsr()
-    progress.update(0.9)
-    if matrix.nnz == len(values):
-        return matrix, 0
-    # SciPy has added up the repeats.
-    places = pl.Series(rows.astype(np.int64) * shape[1] + columns)
-    last = places.is_last_distinct().to_numpy()
-    return coo_array((values[last], (rows[last], columns[last])), shape).tocsr(), len(values) - matrix.nnz
-
-
-def _note_case_twins(names: list[str], notes: Notes) -> None:
-    counts = Counter(map(str.casefold, names))
-    if len(counts) < len(names):
-        twins = sorted((name for name in names if counts[name.casefold()] > 1), key=str.casefold)
-        notes.add(f"Names that differ only in capitals were kept apart: {listed(twins, 4)}.", loses=False)
+def _note_twins(names: Collection[str], notes: Notes) -> None:
+    """Among a few names, "Ann" and "ANN." are probably one, typed twice. Among thousands they need not be."""
+    if len(names) > _TYPED_BY_HAND:
+        return
+    counts = Counter(map(key, names))
+    if twins := sorted((name for name in names if key(name) and counts[key(name)] > 1), key=key):
+        notes.add(
+            f"Names that differ only in capitals or signs were kept apart: {listed(twins, 4)}.", loses=False
+        )
 
 
 def _nouns(plan: Plan) -> tuple[Noun, Noun]:

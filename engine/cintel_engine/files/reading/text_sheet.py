@@ -17,7 +17,7 @@ from cintel_engine.files.reading.sheet import Batch, Request, Sheet, batch_of, h
 from cintel_engine.files.reading.source import Source
 from cintel_engine.progress import Progress
 
-_BLOCK = 1 << 22
+_BLOCK = 1 << 21
 _SLOW_BLOCK = 1 << 17
 _HEAD_CHARACTERS = 1 << 18
 _WIDEST_FOR_POLARS = 5000
@@ -41,7 +41,7 @@ class TextSheet(Sheet):
             stop = len(text)
             text += self._read(file, limits.CELL_CHARACTERS)
         if "\0" in text:
-            raise FileError(f"“{source.name}” is not a table: it is not text, a workbook, Parquet or a zip.")
+            raise FileError(f"“{source.name}” is not a table: it holds NUL characters, which text does not.")
         declared = _SEPARATOR_LINE.match(text)
         self.separator = separator or (declared[1] if declared else guess_separator(text[:stop]))
         self._read_head(text, stop)
@@ -75,7 +75,9 @@ class TextSheet(Sheet):
             for _ in islice(file, request.after_line):
                 pass
             line, text = request.after_line + 1, ""
-            while text := text + self._read(file, _BLOCK):
+            # Polars has a cost for each column of each block.
+            block = _BLOCK * min(1 + request.width // 200, 4)
+            while text := text + self._read(file, block):
                 progress.update(min(line / self.height, 1))
                 if (batch := self._regular(text, line, request)) is not None:
                     yield batch

@@ -21,7 +21,7 @@ _TITLE_HEADINGS = ("title", "movietitle", "booktitle", "name")
 
 def with_titles(table: Table, source: Source, notes: Notes, progress: Progress) -> Table:
     ids = table.columns
-    if 2 * sum(name[-2:-1].isdecimal() or name.isdecimal() for name in ids[:100]) <= len(ids[:100]):
+    if 2 * sum(name.removesuffix(".0")[-3:].strip("Xx").isdecimal() for name in ids[:100]) <= len(ids[:100]):
         return table
     for name in _CATALOGUES:
         try:
@@ -41,7 +41,9 @@ def _titles(source: Source, ids: set[str], progress: Progress) -> dict[str, str]
     if len(top) < 2:
         return {}
     title = next((top.index(heading) for heading in _TITLE_HEADINGS if heading in top[1:]), 1)
-    by_number = {name.lstrip("0"): name for name in ids}  # A spreadsheet may have dropped leading zeros.
+    by_number = {
+        name.lstrip("0").removesuffix(".0"): name for name in ids
+    }  # Re-saving turns 007 into 7 or 7.0.
     titles: dict[str, str] = {}
     for batch in sheet.batches(Request(0, len(top), [0, title], []), progress):
         for code, text in zip(*(sheet.restored(names).to_list() for names in batch.names), strict=True):

@@ -62,30 +62,6 @@ _HEADINGS = {
         "mittelwert moyenne promedio media 合計 平均"
     ),
 }
-_MEANINGS = (Meaning.RATING, Meaning.COUNT, Meaning.VALUE)
-
-_HEADINGS = {
-    Meaning.PERSON: "user username person people critic member customer reviewer rater respondent viewer reader "
-    "student participant listener voter visitor client who uid email emailaddress benutzer nutzer kunde "
-    "mitglied utilisateur personne usuario persona utente gebruiker пользователь ユーザー 用户 사용자",
-    Meaning.ITEM: "item movie film title movietitle filmtitle booktitle book product song track artist album "
-    "game anime joke isbn asin sku iid mid wish restaurant business recipe show column word term titel titre "
-    "titulo título titolo buch livre libro película pelicula filme artikel produkt фильм 映画 作品 电影 영화",
-    Meaning.NAME: "name fullname firstname nickname row label document doc nom nombre nome naam navn namn имя "
-    "名前 氏名 姓名 이름",
-    Meaning.FEED: "blog feed",
-    Meaning.RATING: "rating ratings bookrating userrating score stars star rate grade mark vote overall preference "
-    "note bewertung wertung punkte nota voto puntuación valoración calificación cijfer betyg оценка 評価 点数 "
-    "评分 평점 점수",
-    Meaning.COUNT: "count counts plays playcount listencount quantity qty frequency freq clicks views anzahl",
-    Meaning.VALUE: "value values weight amount measurement wert valeur valor",
-    Meaning.ID: "id no nr index unnamed0 responseid uniqid yorf gid",
-    Meaning.TIME: "timestamp time date datetime starttime completiontime lastmodifiedtime startdate enddate "
-    "createdat updatedat ratedat daterated unixreviewtime ts zeitstempel datum horodateur fecha タイムスタンプ",
-    Meaning.YEAR: "year jahr année año",
-    Meaning.TOTAL: "total totals grandtotal sum average avg mean averagerating summe gesamt durchschnitt "
-    "mittelwert moyenne promedio media 合計 平均",
-}
 _MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
 _ASKS_NAME = re.compile(r"(what('s| is) |please (enter|type|write) |enter )?your (full |first )?name\W*")
 _ID_ENDING = re.compile(r"([ _.-](id|ID|Id)|[a-z](Id|ID))$")

@@ -103,7 +103,7 @@ def test_the_same_table_in_every_form(read, form):
             ",Star Wars: Episode I,Star Wars: Episode II\nAnn,1,2\n",
             {"Ann": {"Star Wars: Episode I": 1, "Star Wars: Episode II": 2}},
         ),
-        (",a\nAnn,1\nBen,2\nTotal,5\n", {"Ann": {"a": 1}, "Ben": {"a": 2}, "Total": {"a": 5}}),
+        ("Name,a\nAnn,1\nBen,2\nTotal,5\n", {"Ann": {"a": 1}, "Ben": {"a": 2}, "Total": {"a": 5}}),
         ('{"Ann": ["bike", "boat"], "Ben": []}', {"Ann": {"bike": 1, "boat": 1}, "Ben": {}}),
     ],
 )
@@ -215,6 +215,21 @@ def test_columns_can_be_chosen(read):
     text = "a,b,c,d\nAnn,Alien,4,7\nAnn,Brazil,3,8\n"
     reading = read(text, roles={"B": Role.NAME, "1": Role.ITEM, 3: Role.VALUE}, transpose=True)
     assert reading.table.to_dict() == {"Ann": {"Alien": 7, "Brazil": 8}}
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [(",a\nAnn,1\nBen,2\nTotal,3\n", "“Total”"), ("user,item\nAnn,a\nANN.,b\nBen,a\n", "Ann and ANN.")],
+)
+def test_what_looks_wrong_but_may_be_meant_is_kept_and_pointed_out(read, text, told):
+    reading = read(text)
+    assert len(reading.table.rows) == 3 and told in reading.notices[0] and not reading.clean
+
+
+def test_a_file_sorted_by_person(read):
+    table = {f"p{person}": {f"i{item}": (person + item) % 5 for item in range(50)} for person in range(60)}
+    lines = (f"{person},{item},{value}" for person, row in table.items() for item, value in row.items())
+    assert read("\n".join(lines)).table.to_dict() == table
 
 
 def test_pasted_text():
