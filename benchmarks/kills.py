@@ -21,7 +21,7 @@ from cintel_engine.files.recovery import find_leftover, recover
 from cintel_engine.files.writing import write_table
 from cintel_engine.project import Project
 
-SUFFIXES = (".cintel", ".csv", ".cintel", ".json", ".cintel", ".parquet", ".cintel", ".xlsx")
+SUFFIXES = (".cintel", ".csv", ".cintel", ".json", ".cintel", ".parquet", ".cintel", ".tsv")
 MARKERS = 40
 FIRST_MARK = 1000
 

@@ -88,19 +88,20 @@ class Session(QObject):
                 chosen, lambda project, reading: self._add(chosen.absolute(), project, reading)
             )
 
-    def offer_recovery(self) -> None:
-        """Ask about the work that crashed windows left. What is neither recovered nor discarded is kept."""
+    def offer_recovery(self) -> bool:
+        """Ask about the work that crashed windows left. True if the user is recovering some."""
         for claim, leftover in abandoned_work():
             when = f"{datetime.fromtimestamp(leftover.recorded_at):%d %B at %H:%M}".lstrip("0")
             message = f"Cintel stopped on {when} with unsaved changes to “{leftover.title}”. Recover them?"
             answer = dialogs.ask(self._window, "Recover unsaved work", message, ["Recover", "Discard"])
             if answer == "Recover":
                 self._recover(claim, leftover)
-                return
+                return True
             if answer == "Discard":
                 claim.discard()
             else:
                 claim.release()
+        return False
 
     def _recover(self, claim: Claim, leftover: Leftover) -> None:
         def show(project: Project) -> None:

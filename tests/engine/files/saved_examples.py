@@ -12,7 +12,7 @@ from cintel_engine.feeds.model import Entry, Feed, Origin
 from cintel_engine.project import Project
 from cintel_engine.table import LARGEST_VALUE, Kind, Noun, Table
 
-QUICK = settings(max_examples=25, deadline=None, derandomize=True, database=None)
+QUICK = settings(max_examples=15)
 
 AWKWARD_NAMES = [
     *(

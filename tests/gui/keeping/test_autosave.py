@@ -61,7 +61,7 @@ def test_a_clean_exit_leaves_nothing(unsaved, session):
 
 def test_recovered_work_is_unsaved_and_still_protected(crashed, session, document, user, settle):
     user.answers.append("Recover")
-    session.offer_recovery()
+    assert session.offer_recovery()
     settle()
     assert contents(document.project) == contents(club_project())
     assert (document.modified, session.path, session.title) == (True, None, "Club (recovered)")

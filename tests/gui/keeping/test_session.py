@@ -224,3 +224,11 @@ def test_recent_files_are_few_unique_and_forget_what_is_gone(session, settle, tm
     session.open(paths[11])
     settle()
     assert session.recent_files() == [paths[number] for number in (5, 10, 9, 8, 7, 6, 4, 3, 2)]
+
+
+def test_closing_the_window_waits_for_the_save(window, rate, user, qtbot, tmp_path):
+    rate(1)
+    user.answers += ["Save", tmp_path / "critics.cintel"]
+    assert not window.close()
+    qtbot.waitUntil(window.isHidden, timeout=30_000)
+    assert first_cell(read_project(tmp_path / "critics.cintel")) == 1
