@@ -72,7 +72,8 @@ class LineCommands(QObject):
             action.setEnabled(action is self.add or bool(table.rows))
 
     def focus_on(self, index: int) -> None:
-        self._document.set_focus(Focus(self._table.rows[index], self._is_column))
+        if 0 <= index < len(self._table.rows):
+            self._document.set_focus(Focus(self._table.rows[index], self._is_column))
 
     def _action(self, wording: str, command: Callable[[], None]) -> QAction:
         action = self.menu.addAction(wording)
@@ -106,6 +107,8 @@ class LineCommands(QObject):
                 self.focus_on(last)
 
     def _rename(self, index: int) -> None:
+        if index < 0:  # A double click past the last heading.
+            return
         old = self._table.rows[index]
         had_focus = self._document.focus == Focus(old, self._is_column)
         if (
