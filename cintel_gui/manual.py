@@ -49,7 +49,9 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Cintel Manual")
         self.resize(1060, 680)
-        self.contents = QListWidget(maximumWidth=220, spacing=3)
+        self.contents = QListWidget()
+        self.contents.setMaximumWidth(220)
+        self.contents.setSpacing(3)
         for page in PAGES:
             self.contents.addItem((MANUAL / f"{page}.md").read_text("utf-8").partition("\n")[0].lstrip("# "))
         self.page = QTextBrowser(openLinks=False)

@@ -33,7 +33,8 @@ class JobBar(QWidget):
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(160, 10)
-        self.cancel_button = QPushButton("Cancel", toolTip="Ctrl+.")
+        self.cancel_button = QPushButton("Cancel")
+        self.cancel_button.setToolTip("Ctrl+.")
         self.cancel_button.setShortcut("Ctrl+.")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
@@ -72,14 +73,18 @@ class Toast(QFrame):
     """A notice that floats over the foot of its parent for as long as it takes to read."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, objectName="toast")
+        super().__init__(parent)
+        self.setObjectName("toast")
         self._area = parent
         self.setStyleSheet(
             "#toast { background: #2b3440; border: 1px solid #556070; border-radius: 6px }"
             "QLabel, QToolButton { color: #f2f4f7; background: transparent; border: none }"
         )
         self.label = plain_label(wrap=True)
-        close = QToolButton(text="✕", toolTip="Dismiss", focusPolicy=Qt.FocusPolicy.NoFocus)
+        close = QToolButton()
+        close.setText("✕")
+        close.setAccessibleName("Dismiss")
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(self.hide)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 9, 8, 9)

@@ -19,7 +19,7 @@ def require_memory(job: str, count: int, unit: str, bytes_for: Callable[[int], f
     """Raise unless `bytes_for(count)` fits. Reads as "<job> <count> <unit> needs …"."""
     usable = usable_memory()
     if bytes_for(count) > usable:
-        fits = max(bisect_right(range(count), usable, key=bytes_for) - 1, 0)
+        fits = max(bisect_right(range(count), usable, key=lambda fewer: int(bytes_for(fewer))) - 1, 0)
         raise TooLargeError(
             f"{job} {count:,} {unit} needs {format_bytes(bytes_for(count))} of memory, and "
             f"{format_bytes(usable)} is free. About {fits:,} {unit} would fit."

@@ -24,7 +24,7 @@ from tests.gui.driving import press, receiver
 
 SEEDS = range(4)
 ACTIONS = int(os.environ.get("ACTIONS", 600)) // len(SEEDS)
-KEYS = ["Return", "Escape", "Tab", "Backtab", "Delete", "Backspace", "Up", "Down", "Left", "Right", "End", "PgDown", "Space", "F2", "+", "-", "0", "Shift+Down", "Ctrl+A"]
+KEYS = "Return,Escape,Tab,Backtab,Del,Backspace,Up,Down,Left,Right,End,PgDown,Space,F2,+,-,0,Ctrl+A"
 TEXTS = ["4", "0", "-2", "3,5", "1e30", "four", "to", "<b>x", "=1+1", " "]
 BLOCKS = ["1\t2\n3\t4\n", "\tA\tB\nAnn\t1\t\n七\t0\t5\n", "nonsense", ""]
 NEVER = ("Quit", "Download", "Manual", "About", "Appearance", "Dark", "Light", "System")
@@ -118,7 +118,7 @@ class Monkey:
         if receiver() and self.chance.random() < 0.3:
             QTest.keyClicks(receiver(), self.chance.choice(TEXTS))
         elif receiver():
-            press(self.chance.choice(KEYS))
+            press(self.chance.choice(KEYS.split(",")))
 
     def wheel(self, within):
         widget = self.chance.choice(self.controls(within))

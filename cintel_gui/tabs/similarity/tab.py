@@ -45,8 +45,10 @@ class SimilarityTab(Tab):
         self.matches: Matches | None = None
         self.chooser = RowChooser(document)
         self.measure_box = ChoiceBox({measure: measure.label for measure in Measure})
-        self.overlap_box = QSpinBox(maximum=1_000_000, keyboardTracking=False)
-        self.automatic_box = QCheckBox("&Automatic", toolTip="Set the minimum from the data")
+        self.overlap_box = QSpinBox(maximum=1_000_000)
+        self.overlap_box.setKeyboardTracking(False)
+        self.automatic_box = QCheckBox("&Automatic")
+        self.automatic_box.setToolTip("Set the minimum from the data")
         self.list = ListingView(jobs, "Matches")
         self.plot = FigureView()
         self.list_title, self.plot_title = heading_label(), heading_label()

@@ -58,7 +58,8 @@ def default_min_shared_by_row(table: Table) -> Ints:
     least = default_min_shared(table)
     if table.kind is Kind.COUNTS or least == 1:
         return np.full(len(table.rows), least)
-    return np.clip(np.diff(table.by_row.indptr) // 5, least, 50)
+    filled: Ints = np.diff(table.by_row.indptr)
+    return np.clip(filled // 5, least, 50)
 
 
 def nearest(

@@ -103,7 +103,7 @@ def _add_up(walk: Walk, row: int, first: int, sums: Floats) -> None:
 def _correlation(covariance: float, spread_x: float, spread_y: float) -> float:
     if spread_x <= 0 or spread_y <= 0:
         return np.nan
-    return min(max(covariance / np.sqrt(spread_x * spread_y), -1.0), 1.0)  # type: ignore[no-any-return]
+    return min(max(covariance / np.sqrt(spread_x * spread_y), -1.0), 1.0)
 
 
 @lean_subroutine
