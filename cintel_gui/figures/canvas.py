@@ -21,6 +21,7 @@ from cintel_gui.figures.text import TEXT_SIZE, font, shortened, text_width
 BATCH = 500
 """Shapes in one call to Qt, which holds the GIL while it draws them."""
 VECTOR_DETAIL = 4.0
+_SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class Align(float, Enum):
@@ -45,8 +46,8 @@ class Canvas:
         self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         self.detail = painter.deviceTransform().m11() if self.is_raster else VECTOR_DETAIL
         """Pixels in a unit: what is finer than this need not be drawn."""
-        self._fonts = cache(font)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._fonts, self._pens = cache(font), cache(lambda colour: QPen(QColor(colour)))
+        painter.setRenderHint(_SMOOTH)
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:
@@ -58,15 +59,15 @@ class Canvas:
             self.painter.restore()
 
     def fill(self, area: QRectF, colour: str | QColor) -> None:
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(_SMOOTH, False)
         self.painter.fillRect(area, QColor(colour))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setRenderHint(_SMOOTH)
 
     def image(self, area: QRectF, image: QImage) -> None:
         """Stretched without smoothing, so that cells keep their edges."""
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(_SMOOTH, False)
         self.painter.drawImage(area, image)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setRenderHint(_SMOOTH)
 
     def text(
         self,
@@ -84,9 +85,9 @@ class Canvas:
         """One line centred on `y`, shortened to `width`, turned clockwise about (x, y) by `angle` degrees."""
         self.progress.check()
         shown = shortened(text, width, size, bold)
-        start = QPointF(-align.value * text_width(shown, size, bold), 0.36 * size)
+        start = QPointF(-align * text_width(shown, size, bold), 0.36 * size)
         self.painter.setFont(self._fonts(size, bold))
-        self.painter.setPen(QColor(colour or self.style.text))
+        self.painter.setPen(self._pens(colour or self.style.text))
         if not angle:
             self.painter.drawText(start + QPointF(x, y), shown)
             return
@@ -102,26 +103,29 @@ class Canvas:
         """Smooth lines at any angle, from rows of x1, y1, x2, y2."""
         pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         self.painter.setPen(pen)
-        self._in_batches(self.painter.drawLines, QLineF, np.reshape(ends, (-1, 4)))
+        self._in_batches(self.painter.drawLines, QLineF, ends)
 
     def rules(self, ends: ArrayLike, colour: str | QColor, width: float = 1.0) -> None:
-        """Level and upright lines, kept sharp by filling whole pixels."""
-        if not self.is_raster:
-            self.lines(ends, colour, width)
-            return
-        points = np.reshape(ends, (-1, 2, 2))
-        thickness = max(round(width * self.detail), 1) / self.detail
-        pixels = np.round(points * self.detail) / self.detail
-        corner = np.minimum(pixels[:, 0], pixels[:, 1]) - int(thickness * self.detail / 2) / self.detail
-        self.boxes(np.hstack([corner, np.abs(pixels[:, 1] - pixels[:, 0]) + thickness]), colour)
+        """Level and upright lines, kept sharp."""
+        self.boxes(self.ruled(ends, width), colour)
+
+    def ruled(self, ends: ArrayLike, width: float) -> Floats:
+        """Level and upright lines as boxes, which in an image fill whole pixels."""
+        points, overhang = np.reshape(ends, (-1, 4)), width / 2
+        if self.is_raster:
+            thickness = max(round(width * self.detail), 1)
+            points = np.round(points * self.detail) / self.detail
+            width, overhang = thickness / self.detail, thickness // 2 / self.detail
+        start, end = points[:, :2], points[:, 2:]
+        return np.concatenate([np.minimum(start, end) - overhang, np.abs(end - start) + width], axis=1)
 
     def boxes(self, boxes: ArrayLike, colour: str | QColor) -> None:
         """Filled rectangles, from rows of x, y, width, height."""
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(_SMOOTH, False)
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(colour))
-        self._in_batches(self.painter.drawRects, QRectF, np.reshape(boxes, (-1, 4)))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._in_batches(self.painter.drawRects, QRectF, boxes)
+        self.painter.setRenderHint(_SMOOTH)
 
     def dots(self, centres: ArrayLike, colour: str | QColor, radius: float = 3.5) -> None:
         """Discs, from rows of x, y."""
@@ -134,6 +138,11 @@ class Canvas:
         for x, y in points.tolist():
             self.progress.check()
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def specks(self, centres: ArrayLike, colour: str | QColor, radius: float) -> None:
+        """Squares in place of small discs, where there are too many to draw in a frame."""
+        corners, side = np.reshape(centres, (-1, 2)) - 0.75 * radius, 1.5 * radius
+        self.boxes(np.hstack([corners, np.full_like(corners, side)]), colour)
 
     def polygon(self, corners: list[tuple[float, float]], colour: str | QColor) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
@@ -153,7 +162,7 @@ class Canvas:
 
     def _in_batches(self, draw: Any, shape: type, rows: ArrayLike) -> None:
         """Qt reads the shapes straight from the array: both kinds are four doubles."""
-        packed = np.ascontiguousarray(rows, dtype=np.float64)
+        packed = np.ascontiguousarray(rows, dtype=np.float64).reshape(-1, 4)
         for start in range(0, len(packed), BATCH):
             self.progress.check()
             batch = packed[start : start + BATCH]

@@ -69,10 +69,10 @@ class ExportDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.copy_button = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.save_button.setDefault(True)
         self._delay = QTimer(self, singleShot=True, interval=PREVIEW_DELAY)
         self._arrange(buttons)
         self._connect(buttons)
+        self.save_button.setDefault(True)
         self._update_controls()
         self.resize(960, 600)
 
@@ -195,7 +195,7 @@ def _clipboard_image(figure: Figure, options: ExportOptions, progress: Progress)
 
 
 def _report(parent: QWidget | None, document: Document, outcome: str, previewed: str, notice: str) -> None:
-    """A notice that the preview did not give is too long to be missed in the status bar."""
+    """A notice that the preview did not give must not be missed."""
     document.notify(f"{outcome} {notice}".strip())
     if notice and notice != previewed:
         dialogs.show_notice(parent, "Export Figure", f"{outcome} {notice}")

@@ -1,5 +1,6 @@
 """Save a figure as JPEG, PNG, SVG or PDF. Safe to run in a job, and without a display."""
 
+import html
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -25,11 +26,12 @@ from cintel_gui.figures.sheet import (
     paged_sheets,
     whole_sheet,
 )
-from cintel_gui.figures.text import one_line
+from cintel_gui.figures.text import font, one_line
 
 INCHES_PER_METRE = 39.3701
 POINTS_PER_INCH = 72
 STRIP_PIXELS = 1_000_000
+SVG_PIECE = 1_000_000
 
 
 def start_without_window() -> None:
@@ -114,7 +116,14 @@ def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pro
     with QPainter(generator) as painter:
         painter.fillRect(area, QColor("white"))
         sheet.paint(painter, progress)
-    file.write(buffer.data().data())
+    # Qt names the font as this system knows it, and a viewer without it would fall back on a serif.
+    named, found = html.escape(font().family()), html.escape(QFontInfo(font()).family())
+    portable = f"font-family=\"'{found}', sans-serif\"".encode()
+    buffer.open(QBuffer.OpenModeFlag.ReadOnly)
+    while not buffer.atEnd():
+        progress.check()
+        lines = bytes((buffer.read(SVG_PIECE) + buffer.readLine()).data())
+        file.write(lines.replace(f'font-family="{named}"'.encode(), portable))
 
 
 def _write_pdf(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
-from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_gui.figures.canvas import Align, Canvas
 from cintel_gui.figures.figure import Figure
@@ -91,22 +90,18 @@ def paged_sheets(figure: Figure, options: ExportOptions) -> list[Sheet]:
 def image_sheet(figure: Figure, options: ExportOptions, most_pixels: int = MOST_PIXELS) -> Sheet:
     """Within an image's limits. Gives up resolution first, then the single column, and labels last."""
     whole = whole_sheet(figure, options)
-    if _most_dpi(whole, most_pixels) >= options.dpi:
+    dpi, least = _most_dpi(whole, most_pixels), min(LEAST_DPI, options.dpi)
+    if dpi >= options.dpi:
         return whole
     reason = f"At {options.dpi} DPI the figure would be too large for an image, so it was"
-    least = min(LEAST_DPI, options.dpi)
-    if _most_dpi(whole, most_pixels) >= least or options.height_cm:
-        return replace(
-            whole,
-            dpi=_most_dpi(whole, most_pixels),
-            fitting=f"{reason} drawn at {_most_dpi(whole, most_pixels)} DPI.",
-        )
     folded = _in_columns(whole)
-    if len(folded.parts) > 1 and _most_dpi(folded, most_pixels) >= least:
-        dpi, columns = min(_most_dpi(folded, most_pixels), options.dpi), counted(len(folded.parts), "column")
-        return replace(folded, dpi=dpi, fitting=f"{reason} set in {columns}, left to right, at {dpi} DPI.")
+    if dpi >= least or options.height_cm or len(folded.parts) == 1:
+        return replace(whole, dpi=dpi, fitting=f"{reason} drawn at {dpi} DPI.")
+    if (dpi := min(_most_dpi(folded, most_pixels), options.dpi)) >= least:
+        fitting = f"{reason} set in {len(folded.parts)} columns, left to right, at {dpi} DPI."
+        return replace(folded, dpi=dpi, fitting=fitting)
     overview = _a4_shaped(whole)
-    fitting = f"{reason} fitted to one page. PDF and SVG keep every label."
+    fitting = f"{reason} fitted to one page; PDF and SVG keep every label."
     return replace(overview, dpi=min(_most_dpi(overview, most_pixels), options.dpi), fitting=fitting)
 
 

@@ -1,6 +1,7 @@
 """The colours of figures, on paper and in a dark window."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from PySide6.QtGui import QPalette
 
@@ -49,4 +50,9 @@ DARK = Style(
 
 def style_for(palette: QPalette) -> Style:
     """The style that suits a widget, on the same background as its lists."""
-    return replace(DARK if is_dark(palette) else LIGHT, background=palette.base().color().name())
+    return _on_background(is_dark(palette), palette.base().color().name())
+
+
+@cache
+def _on_background(dark: bool, background: str) -> Style:
+    return replace(DARK if dark else LIGHT, background=background)

@@ -18,8 +18,8 @@ def paint_branches(
     """Leaves run down the page; without `marks` the tree is that of the columns, and they run across."""
     pitch = (places.end - places.start) / (places.high - places.low)
     elbows = branches.elbows(places.low, places.high, 2 / (pitch * canvas.detail))
-    start, end = heights.place(elbows.start), heights.place(elbows.end)
-    # Far-off ends would overflow the rasteriser.
+    # Far-off ends would overflow the rasteriser, so they stop just out of sight.
+    start, end = (np.maximum(heights.place(each), heights.end - 30) for each in (elbows.start, elbows.end))
     limits = places.start - 4, places.end + 4
     place, parent_place = (
         np.clip(places.place(each), *limits) for each in (elbows.place, elbows.parent_place)
@@ -33,8 +33,9 @@ def paint_branches(
         canvas.rules(ends[:, [1, 0, 3, 2]], canvas.style.muted, 0.7)
         return
     owners = np.append(elbows.node[stems_kept], branches.tree.parent[elbows.node[bars_kept]])
+    boxes = canvas.ruled(ends, 1.3 if pitch >= ROOMY_PITCH else 0.7)
     for colour, chosen in by_colour(branches.group_of(owners, marks), canvas.style):
-        canvas.rules(ends[chosen], colour, 1.3 if pitch >= ROOMY_PITCH else 0.7)
+        canvas.boxes(boxes[chosen], colour)
 
 
 def telling(ends: Floats, detail: float) -> Ints:

@@ -14,7 +14,7 @@ from cintel_gui.figures.clusters.branch_painting import telling
 from cintel_gui.figures.clusters.labels import size_and_step, spaced, thinning_notice
 from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour, paint_key
 from cintel_gui.figures.clusters.outline import Branches, Outline
-from cintel_gui.figures.clusters.plane import PlaneFigure, within
+from cintel_gui.figures.clusters.plane import PlaneFigure
 from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, text_width
 
 GAP = 0.2
@@ -43,7 +43,7 @@ class Polar:
 
     def arcs(self, radii: Floats, starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
         """Short straight pieces, and the arc that each belongs to."""
-        pieces = np.maximum(np.ceil(np.abs(stops - starts) * np.sqrt(radii) * 1.2), 1).astype(np.int64)
+        pieces = np.maximum(np.ceil(np.abs(stops - starts) * np.sqrt(radii) * 0.9), 1).astype(np.int64)
         arc = np.repeat(np.arange(len(pieces)), pieces)
         step = ((stops - starts) / pieces)[arc]
         angles = starts[arc] + (np.arange(len(arc)) - (np.cumsum(pieces) - pieces)[arc]) * step
@@ -115,7 +115,7 @@ class Circle(PlaneFigure):
 
     def _paint_branches(self, canvas: Canvas, polar: Polar, field: QRectF) -> None:
         branches = self.branches
-        elbows = branches.elbows(0, len(self.outline), 3 / (polar.pitch * min(canvas.detail, 2)))
+        elbows = branches.elbows(0, len(self.outline), (4 if self.on_screen else 1.5) / polar.pitch)
         angles, inner = polar.angles.place(elbows.place), polar.radii.place(elbows.start)
         ends = np.where(np.isin(elbows.node, branches.collapsed), 0.0, elbows.end)
         stems = np.hstack([polar.points(angles, inner), polar.points(angles, polar.radii.place(ends))])
@@ -124,27 +124,39 @@ class Circle(PlaneFigure):
             np.vstack([stems, arcs]),
             np.append(elbows.node, branches.tree.parent[elbows.node[arc]]),
         )
-        low, high = np.minimum(lines[:, :2], lines[:, 2:]), np.maximum(lines[:, :2], lines[:, 2:])
-        in_view = (low < (field.right(), field.bottom())) & (high > (field.left(), field.top()))
-        kept = np.flatnonzero(in_view.all(axis=1))
+        kept = _crossing(lines, field)
         kept = kept[telling(lines[kept], canvas.detail)]
         # Qt draws a hairline many times quicker than a wider one.
-        width = 1.2 if len(kept) < 1500 else min(0.6, 1 / canvas.detail) if canvas.is_raster else 0.6
+        width = (
+            1.2
+            if len(kept) < (500 if self.on_screen else 3000)
+            else 1 / canvas.detail
+            if canvas.is_raster and canvas.detail < 3
+            else 0.6
+        )
         for colour, chosen in by_colour(branches.group_of(owners[kept], self.marks), canvas.style):
             canvas.lines(lines[kept[chosen]], colour, width)
 
     def _paint_labels(self, canvas: Canvas, polar: Polar, field: QRectF) -> None:
         size, step = size_and_step(polar.pitch)
-        selected, groups = self.outline.selected(self.marks), self.outline.groups(self.marks)
+        selected, room = self.outline.selected(self.marks), polar.label_room
         lines = np.array(spaced(0, len(self.outline), step, np.flatnonzero(selected)))
-        angles, room = polar.angles.place(lines + 0.5), polar.label_room
-        anchors = polar.points(angles, polar.rim + LABEL_OFFSET)
-        for at in within(anchors, field.adjusted(-room, -room, room, room)).tolist():
-            line, angle, (x, y) = int(lines[at]), float(angles[at]), anchors[at].tolist()
-            if selected[line]:
-                band = polar.points(np.full(2, angle), polar.rim + LABEL_OFFSET + np.array([4, room - 4]))
-                canvas.lines(band, faded(canvas.style.accent, 0.22), size + 1)
-            canvas.dots(polar.points(np.array([angle]), polar.rim + 4), canvas.style.group(groups[line]), 2.5)
+        angles = polar.angles.place(lines + 0.5)
+        starts, ends = (polar.points(angles, polar.rim + LABEL_OFFSET + along) for along in (0, room))
+        seen = _crossing(np.hstack([starts, ends]), field.adjusted(-size, -size, size, size))
+        lines, angles, starts, ends = lines[seen], angles[seen], starts[seen], ends[seen]
+        canvas.lines(np.hstack([starts, ends])[selected[lines]], faded(canvas.style.accent, 0.22), size)
+        for colour, chosen in by_colour(self.outline.groups(self.marks, lines), canvas.style):
+            canvas.dots(polar.points(angles[chosen], polar.rim + 4), colour, 2.5)
+        for line, angle, (x, y) in zip(lines.tolist(), angles.tolist(), starts.tolist(), strict=True):
             upside_down = math.cos(angle) < 0
             align, turn = Align.END if upside_down else Align.START, math.degrees(angle) + 180 * upside_down
             canvas.text(x, y, self.outline.label(line), align=align, width=room, size=size, angle=turn)
+
+
+def _crossing(lines: Floats, box: QRectF) -> Ints:
+    """The lines whose bounds meet the box."""
+    low, high = np.minimum(lines[:, :2], lines[:, 2:]), np.maximum(lines[:, :2], lines[:, 2:])
+    return np.flatnonzero(
+        ((low < (box.right(), box.bottom())) & (high > (box.left(), box.top()))).all(axis=1)
+    )

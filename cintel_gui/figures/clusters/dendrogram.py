@@ -33,6 +33,8 @@ class Dendrogram(Figure):
     lines: Span | None = None
     columns: Span | None = None
     """Without spans, everything is in view."""
+    stretch: float = 1.0
+    """How much the height axis is magnified, from the leaves."""
     on_screen: bool = False
 
     @cached_property
@@ -48,7 +50,7 @@ class Dendrogram(Figure):
         return self.columns or Span(0, len(self.heat.columns) if self.heat else 1)
 
     def layout(self, area: QRectF) -> Layout:
-        return self._needs.layout(area, self.line_span, self.column_span, self.on_screen)
+        return self._needs.layout(area, self.line_span, self.column_span, self.stretch, self.on_screen)
 
     def natural_size(self) -> QSizeF:
         return self._needs.size(self.line_span.count)
@@ -65,10 +67,8 @@ class Dendrogram(Figure):
         if layout.label_room < self.outline.label_width:
             notices.append("Long labels are shortened.")
         if self.heat:
-            notices += [
-                thinning_notice(layout.columns.at(1) - layout.columns.at(0), "column"),
-                self.heat.notice,
-            ]
+            notices.append(thinning_notice(layout.columns.at(1) - layout.columns.at(0), "column"))
+            notices.append(self.heat.notice)
         return " ".join(filter(None, notices))
 
     def line_at(self, point: QPointF, layout: Layout) -> int | None:
@@ -128,11 +128,11 @@ class Dendrogram(Figure):
 
     def _paint_axis(self, canvas: Canvas, layout: Layout) -> None:
         heights, style, y = layout.heights, canvas.style, layout.body.top() - 5
-        for x, text in heights.ticks(60):
-            canvas.rules([x, y, x, layout.body.bottom()], style.grid)
-            canvas.rules([x, y - 3, x, y], style.muted)
+        ticks = heights.ticks(60 if self.heat is None else 45)
+        canvas.rules([(x, y, x, layout.body.bottom()) for x, _ in ticks], style.grid)
+        canvas.rules([(heights.end, y, heights.start, y), *((x, y - 3, x, y) for x, _ in ticks)], style.muted)
+        for x, text in ticks:
             canvas.text(x, y - 11, text, style.muted, align=Align.CENTRE, size=SMALL_SIZE)
-        canvas.rules([heights.end, y, heights.start, y], style.muted)
         middle, width = (heights.start + heights.end) / 2, heights.start - heights.end + 3 * PAD
         canvas.text(
             middle, y - 27, self.axis_title, style.muted, align=Align.CENTRE, width=width, size=SMALL_SIZE
@@ -162,21 +162,25 @@ class Dendrogram(Figure):
         half, leaves = min(layout.pitch * 0.4, 7), layout.heights.start
         for node, group in zip(nodes.tolist(), branches.group_of(nodes, self.marks).tolist(), strict=True):
             x, y = layout.heights.at(branches.tree.node_height[node]), layout.lines.at(branches.place[node])
-            wedge = [(min(x, leaves - 6), y), (leaves, y - max(half, 1)), (leaves, y + max(half, 1))]
+            wedge = [
+                (min(max(x, layout.body.left()), leaves - 6), y),
+                (leaves, y - max(half, 1)),
+                (leaves, y + max(half, 1)),
+            ]
             canvas.polygon(wedge, canvas.style.group(group))
 
     def _paint_groups(self, canvas: Canvas, layout: Layout, first: int, stop: int) -> None:
         """A strip of colour by the leaves, and a bar and a name beyond the labels."""
         step = max(int(1 / (layout.pitch * canvas.detail)), 1)
-        groups = self.outline.groups(self.marks)[first:stop:step]
+        groups = self.outline.groups(self.marks, np.arange(first, stop, step))
         starts, stops = runs(groups)
         tops = np.maximum(layout.lines.place(first + starts * step), layout.body.top())
         bottoms = np.minimum(layout.lines.place(np.minimum(first + stops * step, stop)), layout.body.bottom())
         groups, named = groups[starts], (bottoms - tops >= LINE_HEIGHT - 2) & (groups[starts] >= 0)
-        for colour, chosen in by_colour(groups, canvas.style):
-            strip = _bands(layout.heights.start + 3, STRIP_WIDTH - 6, tops[chosen], bottoms[chosen])
-            bars = _bands(layout.groups_left, 2, tops[chosen & named] + 1.5, bottoms[chosen & named] - 1.5)
-            canvas.boxes(np.vstack([strip, bars]), colour)
+        strips = _bands(layout.heights.start + 3, STRIP_WIDTH - 6, tops, bottoms)
+        boxes = np.vstack([strips, _bands(layout.groups_left, 2, tops[named] + 1.5, bottoms[named] - 1.5)])
+        for colour, chosen in by_colour(np.append(groups, groups[named]), canvas.style):
+            canvas.boxes(boxes[chosen], colour)
         for group, top, bottom in zip(groups[named].tolist(), tops[named], bottoms[named], strict=True):
             room, most = GROUPS_WIDTH - PAD, min(max(int((bottom - top) / LINE_HEIGHT), 1), 6)
             lines = wrapped(self.marks.title(group), room, most, SMALL_SIZE)
@@ -195,7 +199,7 @@ class Dendrogram(Figure):
         if step == 1:
             return
         canvas.boxes(_bands(x - 6, 3, places[inside] - 0.5, places[inside] + 0.5), canvas.style.muted)
-        note = f"1 label in {step:,}" + (": zoom in to see all" if self.on_screen else "")
+        note = f"1 label in {step:,}" + (" (Ctrl + wheel zooms in)" if self.on_screen else "")
         y = layout.body.bottom() + 16 if self.heat else layout.body.top() - 20
         canvas.text(x, y, note, canvas.style.muted, size=SMALL_SIZE)
 

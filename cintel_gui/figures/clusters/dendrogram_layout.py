@@ -67,7 +67,7 @@ class Needs:
 
     @property
     def tree(self) -> float:
-        return 0 if self.outline.branches is None else 170 if self.heat else 400
+        return 0 if self.outline.branches is None else max(170, self.cells / 3) if self.heat else 400
 
     @property
     def cells(self) -> float:
@@ -97,12 +97,17 @@ class Needs:
         width = self.fixed_width + self.tree + self.cells + self.labels
         return QSizeF(width, self.header + lines * pitch + self.footer(self.cells))
 
-    def layout(self, area: QRectF, lines: Span, columns: Span, on_screen: bool) -> Layout:
+    def layout(self, area: QRectF, lines: Span, columns: Span, stretch: float, on_screen: bool) -> Layout:
         """The window shortens long labels to keep room for the rest; an export does so only when it must."""
         room = max(area.width() - self.fixed_width, 30)
         wanted = self.tree + self.cells
-        labels = min(self.labels, max(room * 0.34, room - wanted * (1 if on_screen else 0.5)))
-        cells = min((room - labels) * self.cells / wanted, columns.count * WIDEST_CELL) if self.heat else 0
+        labels = min(
+            self.labels, max(room * (0.28 if self.heat else 0.4), room - wanted * (1 if on_screen else 0.5))
+        )
+        cells = 0.0
+        if self.heat:
+            share = min(self.cells / wanted, 0.76) if self.tree else 1
+            cells = min((room - labels) * share, columns.count * WIDEST_CELL)
         tree = room - labels - cells if self.tree else 0
         spare = area.height() - self.header - lines.count * LINE_HEIGHT
         footer = min(self.footer(cells), max(area.height() * 0.2, PAD, 0 if on_screen else spare))
@@ -113,7 +118,7 @@ class Needs:
         return Layout(
             body=QRectF(area.left(), top, area.width(), height),
             lines=Scale(lines.first, lines.first + lines.count, top, top + height),
-            heights=Scale(0, tallest, left + tree, left),
+            heights=Scale(0, tallest / stretch, left + tree, left),
             columns=Scale(columns.first, columns.first + columns.count, cells_left, cells_left + cells),
             labels_left=cells_left + cells + 6,
             label_room=labels + 0.01,

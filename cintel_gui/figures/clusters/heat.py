@@ -122,7 +122,8 @@ class Heat:
     @property
     def notice(self) -> str:
         shown, total = len(self.columns), len(self.prepared.table.columns)
-        return f"The heat map shows the {shown:,} fullest of {total:,} columns." if shown < total else ""
+        fewer = [f"The heat map shows the {shown:,} fullest of {total:,} columns."] * (shown < total)
+        return " ".join([*fewer, *(self.columns.branches.tree.notices if self.columns.branches else ())])
 
     def shades(self, rows: Ints, rows_a_pixel: float) -> Shades:
         level = min(int(np.log2(max(rows_a_pixel, 1)) + 0.5), len(self.levels) - 1)

@@ -60,16 +60,18 @@ def paint_column_labels(canvas: Canvas, heat: Heat, columns: Scale, top: float, 
     first, stop = visible(columns, len(heat.columns))
     size, step = size_and_step(pitch)
     level = heat.columns.label_width + 6 <= pitch
-    for column in spaced(first, stop, step, np.empty(0, np.int64)):
-        x, name = columns.at(column + 0.5), heat.columns.label(column)
-        if not columns.start <= x <= columns.end:
-            continue
+    shown = np.array(spaced(first, stop, step, np.empty(0, np.int64)))
+    places = dict(zip(shown.tolist(), columns.place(shown + 0.5).tolist(), strict=True))
+    places = {column: x for column, x in places.items() if columns.start <= x <= columns.end}
+    for column, x in places.items():
         if level:
-            canvas.text(x, top + 11, name, align=Align.CENTRE, size=size)
+            canvas.text(x, top + 11, heat.columns.label(column), align=Align.CENTRE, size=size)
         else:
-            canvas.text(x, top + 6, name, align=Align.END, width=room, size=size, angle=-90)
-        if step > 1:
-            canvas.rules([x, top, x, top + 3], canvas.style.muted, 0.7)
+            canvas.text(
+                x, top + 6, heat.columns.label(column), align=Align.END, width=room, size=size, angle=-90
+            )
+    if step > 1:
+        canvas.boxes([(x - 0.5, top, 1, 3) for x in places.values()], canvas.style.muted)
 
 
 def paint_legend(canvas: Canvas, heat: Heat, x: float, bottom: float) -> None:

@@ -48,6 +48,8 @@ def thinning_notice(pitch: float, noun: str) -> str:
 
 def spaced(start: int, stop: int, step: int, favoured: Ints) -> list[int]:
     """Places in the range at least `step` apart: the favoured first, and multiples of `step` between them."""
+    if step == 1:
+        return list(range(start, stop))
     chosen: list[int] = []
     at = int(np.searchsorted(favoured, start))
     while at < len(favoured) and favoured[at] < stop:

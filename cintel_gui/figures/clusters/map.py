@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.results import Map
 from cintel_engine.phrases import listed
 from cintel_gui.figures.axes import points_near
 from cintel_gui.figures.canvas import Canvas, faded
+from cintel_gui.figures.clusters.label_placing import Ground
 from cintel_gui.figures.clusters.labels import Labels
 from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour, paint_key
 from cintel_gui.figures.clusters.plane import PlaneFigure, within
 from cintel_gui.figures.text import SMALL_SIZE, shortened, text_width
 
-CELL = 2
-"""The grain at which taken space is tracked."""
-LABEL_HEIGHT = 13
+FEW = 5
+MOST_ROUND_DOTS = 2500
 AREA_A_TRY = 1800
 FOOTER = 22
 SCREEN_LABEL_WIDTH = 170
@@ -84,14 +84,20 @@ class MapFigure(PlaneFigure):
         spots = (points[shown] * 2 / self._radius).astype(np.int64) @ (1 << 21, 2)
         shown = shown[np.unique(spots + self.marks.selected[self.rows[shown]], return_index=True)[1]]
         groups, selected = self.marks.groups[self.rows[shown]], self.marks.selected[self.rows[shown]]
+        dots = canvas.specks if self.on_screen and len(shown) > MOST_ROUND_DOTS else canvas.dots
         with canvas.clipped(frame):
             for colour, chosen in by_colour(groups, style):
-                dots = points[shown[chosen & ~selected]]
-                canvas.dots(dots, faded(colour, 0.45 if selected.any() else 0.9), self._radius)
-            canvas.dots(points[shown[selected]], style.text, self._radius + 1.2)
+                dots(
+                    points[shown[chosen & ~selected]],
+                    faded(colour, 0.45 if selected.any() else 0.9),
+                    self._radius,
+                )
+            dots(points[shown[selected]], style.text, self._radius + 1.2)
             for colour, chosen in by_colour(groups, style):
-                canvas.dots(points[shown[chosen & selected]], colour, self._radius)
+                dots(points[shown[chosen & selected]], colour, self._radius)
             for label in self.placed_labels(area):
+                if self.marks.selected[label.row]:
+                    canvas.fill(label.box, faded(style.background, 0.85))
                 is_dimmed = selected.any() and not self.marks.selected[label.row]
                 colour = style.muted if is_dimmed else style.text
                 canvas.text(label.box.left(), label.box.center().y(), label.text, colour, size=SMALL_SIZE)
@@ -100,62 +106,21 @@ class MapFigure(PlaneFigure):
         paint_key(canvas, self.key_area(area), self.marks, np.unique(self.marks.groups[self.rows]))
 
     def placed_labels(self, area: QRectF) -> Iterator[PlacedLabel]:
-        """Selected rows choose first. A label covers no other label and, unless selected, no dot."""
+        """Selected rows choose first. A label covers no other label and, unless few are selected, no dot."""
         frame, points = self._frame(area), self.spots(area)[1]
         shown = within(points, frame)
-        dots, labels, gap = _Space(frame), _Space(frame), self._radius + 3
-        dots.take_dots(points[shown], self._radius)
-        selected = self.marks.selected[self.rows[shown]]
+        ground, selected = Ground(frame, points[shown], self._radius), self.marks.selected[self.rows[shown]]
+        insists = selected & (selected.sum() <= FEW)
+        longest = SCREEN_LABEL_WIDTH if self.on_screen else frame.width() / 2
         # Where only some can be tried, those in open ground are the likeliest to have room.
         turns = np.lexsort((_crowding(points[shown]), ~selected))
-        for turn in turns[: int(frame.width() * frame.height() / AREA_A_TRY)].tolist():
+        for turn in turns[: max(int(frame.width() * frame.height() / AREA_A_TRY), FEW)].tolist():
             row, (x, y) = int(self.rows[shown[turn]]), points[shown[turn]].tolist()
-            text = shortened(
-                self.labels.names[row],
-                SCREEN_LABEL_WIDTH if self.on_screen else frame.width() / 2,
-                SMALL_SIZE,
-            )
-            for box in _beside(x, y, text_width(text, SMALL_SIZE), gap):
-                if labels.is_free(box) and (dots.is_free(box) or (selected[turn] and selected.sum() <= 5)):
-                    labels.take(box.adjusted(-3, 0, 3, 0))
-                    yield PlacedLabel(row, text, box)
-                    break
-
-
-def _beside(x: float, y: float, width: float, gap: float) -> Iterator[QRectF]:
-    middle, above, below = y - LABEL_HEIGHT / 2, y - gap - LABEL_HEIGHT, y + gap
-    corners = [(x + gap, middle), (x - gap - width, middle), (x - width / 2, above), (x - width / 2, below)]
-    corners += [(left, top) for left in (x - 2, x + 2 - width) for top in (above, below)]
-    return (QRectF(left, top, width, LABEL_HEIGHT) for left, top in corners)
+            text = shortened(self.labels.names[row], longest, SMALL_SIZE)
+            if box := ground.claim(x, y, text_width(text, SMALL_SIZE), over_dots=bool(insists[turn])):
+                yield PlacedLabel(row, text, box)
 
 
 def _crowding(points: Floats) -> Ints:
     _, square, counts = np.unique((points // 30) @ (1e6, 1), return_inverse=True, return_counts=True)
     return counts[square]
-
-
-class _Space:
-    """Which parts of a frame are taken."""
-
-    def __init__(self, frame: QRectF) -> None:
-        self._frame = frame
-        self._taken = np.zeros(
-            (max(int(frame.height() / CELL), 0) + 1, max(int(frame.width() / CELL), 0) + 1), bool
-        )
-
-    def is_free(self, box: QRectF) -> bool:
-        return self._frame.contains(box) and not self._cells(box).any()
-
-    def take(self, box: QRectF) -> None:
-        self._cells(box.intersected(self._frame))[:] = True
-
-    def take_dots(self, points: Floats, radius: float) -> None:
-        corner, last = (self._frame.left(), self._frame.top()), np.array(self._taken.shape[::-1]) - 1
-        for offset in ((radius, 0), (-radius, 0), (0, radius), (0, -radius)):
-            x, y = np.clip((points + offset - corner) // CELL, 0, last).astype(np.int64).T
-            self._taken[y, x] = True
-
-    def _cells(self, box: QRectF) -> Flags:
-        x, y = box.left() - self._frame.left(), box.top() - self._frame.top()
-        down = slice(int(y / CELL), int((y + box.height()) / CELL) + 1)
-        return self._taken[down, int(x / CELL) : int((x + box.width()) / CELL) + 1]

@@ -133,14 +133,15 @@ class Outline:
         name, others = self.labels.names[self.leading[line]], int(self.sizes[line]) - 1
         return f"{name} and {counted(others, 'other')}" if others else name
 
-    def groups(self, marks: Marks) -> Ints:
-        """Each line's group; -1 for a collapsed branch that holds several."""
-        first = marks.groups[self.leading]
-        return np.where(first == marks.groups[self.order[self.starts[1:] - 1]], first, -1)
+    def groups(self, marks: Marks, lines: Ints) -> Ints:
+        """-1 for a collapsed branch that holds several."""
+        first = marks.groups[self.leading[lines]]
+        return np.where(first == marks.groups[self.order[self.starts[lines + 1] - 1]], first, -1)
 
     def selected(self, marks: Marks) -> Flags:
-        flags: Flags = np.logical_or.reduceat(marks.selected[self.order], self.starts[:-1])
-        return flags
+        """For each line."""
+        flags = marks.selected[self.order] if marks.selected.any() else np.zeros(len(self.order), bool)
+        return flags if len(self) == len(self.order) else np.logical_or.reduceat(flags, self.starts[:-1])
 
 
 def runs(values: Ints | Flags) -> tuple[Ints, Ints]:
@@ -150,12 +151,13 @@ def runs(values: Ints | Flags) -> tuple[Ints, Ints]:
 
 
 def _places(tree: Tree, nodes: Ints, first: Ints, stop: Ints) -> Floats:
-    """Midway between a node's children, which merge order has placed already."""
-    places = (first + 0.5).tolist()
+    """Each node midway between its children. A pass halves the error, so a few do for any depth."""
+    places = (first + stop) / 2
     forks = nodes[stop[nodes] - first[nodes] > 1]
-    merges = forks - tree.leaf_count
-    for node, left, right in zip(
-        forks.tolist(), tree.left[merges].tolist(), tree.right[merges].tolist(), strict=True
-    ):
-        places[node] = (places[left] + places[right]) / 2
-    return np.array(places)
+    left, right = tree.left[forks - tree.leaf_count], tree.right[forks - tree.leaf_count]
+    while len(forks):
+        before = places[forks]
+        places[forks] = after = (places[left] + places[right]) / 2
+        if np.abs(after - before).max() < 1e-3:
+            break
+    return places

@@ -136,5 +136,5 @@ def save_cluster_figure(
         scene = scene.with_part(scene.missing_part(kind, column_tree, progress))
     figure = scene.figure(kind)
     assert figure is not None
-    notices = [*scene.notices(kind), save_figure(figure, path, options, progress)]
-    return [notice for notice in dict.fromkeys(notices) if notice]
+    fitting = save_figure(figure, path, options, progress)
+    return [notice for notice in scene.notices(kind) if notice not in fitting] + [fitting] * bool(fitting)

@@ -18,7 +18,8 @@ from cintel_gui.tabs.clustering.choices import Choices
 from cintel_gui.tabs.clustering.exploration import Exploration
 
 SECTION = "clustering"
-MAIN_JOB, PART_JOB, GROUPS_JOB = "clustering", "clustering view", "clustering groups"
+PLAN_JOB, MAIN_JOB = "clustering plan", "clustering"
+PART_JOB, GROUPS_JOB = "clustering view", "clustering groups"
 PAUSE = 200
 """Milliseconds that the cut must rest before its groups are described."""
 
@@ -66,6 +67,15 @@ class Analysis(QObject):
         return self.choices.kind if self.choices.kind in self.kinds else self.kinds[0]
 
     @property
+    def count(self) -> int | None:
+        """The number of groups on show, or else the number asked for."""
+        return (
+            self.scene.marks.count
+            if self.scene and not self._jobs.is_running(MAIN_JOB)
+            else self.choices.count
+        )
+
+    @property
     def suggested_count(self) -> int | None:
         if self.scene and isinstance(self.scene.result, Tree):
             return self.scene.result.suggested_count
@@ -77,7 +87,7 @@ class Analysis(QObject):
     def discard(self) -> None:
         """Drop the result and every job towards one."""
         self._pause.stop()
-        for key in (MAIN_JOB, PART_JOB, GROUPS_JOB):
+        for key in (PLAN_JOB, MAIN_JOB, PART_JOB, GROUPS_JOB):
             self._jobs.cancel(key)
         self.description, self.waiting = None, Waiting("")
         self.exploration.show(None)
@@ -90,7 +100,7 @@ class Analysis(QObject):
             self._wait(Waiting("There is nothing to cluster yet", advice))
             return
         self._start(
-            MAIN_JOB,
+            PLAN_JOB,
             "Reading the table",
             partial(work.plan, self._document.table, self.choices),
             self._planned,
@@ -119,13 +129,14 @@ class Analysis(QObject):
             self.refresh()
 
     def set_count(self, count: int | None) -> None:
-        """None takes the suggested count."""
+        """None, or 0, takes the suggested count."""
+        count = count or None
         if tree := self.exploration.tree:
             self.exploration.cut_into(count or tree.suggested_count)
         self._choose(count=count, cut=None)
         if self.scene and not tree:
             self._start(MAIN_JOB, "Clustering", partial(work.regroup, self.scene, count), self._finish)
-        elif not self.scene and self._jobs.is_running(MAIN_JOB) and self.settings:
+        elif not self.scene and self._jobs.is_running(MAIN_JOB):
             self.run()
         self.changed.emit()
 

@@ -30,8 +30,8 @@ class Commands(QObject):
         self.menu.addSeparator()
         self.zoom_in = self._add("Zoom &In", partial(self._zoom, ZOOM_STEP), "+", "=", "Ctrl++", "Ctrl+=")
         self.zoom_out = self._add("Zoom O&ut", partial(self._zoom, 1 / ZOOM_STEP), "-", "Ctrl+-")
-        self.widen = self._add("Wi&den Columns", partial(self._zoom_columns, ZOOM_STEP), ".")
-        self.narrow = self._add("&Narrow Columns", partial(self._zoom_columns, 1 / ZOOM_STEP), ",")
+        self.widen = self._add("Wi&den", partial(self._zoom_across, ZOOM_STEP), ".")
+        self.narrow = self._add("&Narrow", partial(self._zoom_across, 1 / ZOOM_STEP), ",")
         self.fit = self._add("Fi&t to Window", self._fit, "0", "Ctrl+0")
         for action, caption, tip in (
             (self.zoom_in, " + ", "Zoom in (+, or Ctrl and the wheel)"),
@@ -53,7 +53,7 @@ class Commands(QObject):
         for action in (self.zoom_in, self.zoom_out, self.fit):
             action.setEnabled(exploration.scene is not None and kind is not FigureKind.KCHART)
         for action in (self.widen, self.narrow):
-            action.setVisible(kind is FigureKind.HEATMAP)
+            action.setVisible(kind in (FigureKind.TREE, FigureKind.HEATMAP))
 
     def _add(self, text: str, act: Callable[[], None], *keys: str) -> QAction:
         action = self.menu.addAction(text)
@@ -72,9 +72,9 @@ class Commands(QObject):
         if isinstance(view := self._views.currentWidget(), TreeView | PlaneView):
             view.zoom(factor)
 
-    def _zoom_columns(self, factor: float) -> None:
+    def _zoom_across(self, factor: float) -> None:
         if isinstance(view := self._views.currentWidget(), TreeView):
-            view.zoom_columns(factor)
+            view.zoom_across(factor)
 
     def _fit(self) -> None:
         if isinstance(view := self._views.currentWidget(), TreeView | PlaneView):

@@ -1,6 +1,7 @@
 """The list of groups: name, size and silhouette."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,10 @@ TIPS = (
     "From −1 to 1: how much nearer the members are to their own group than to the next.",
 )
 Role = Qt.ItemDataRole
+# Looked up once: the list is repainted at every step of a drag of the cut.
+DISPLAY, EDIT, TIP = Role.DisplayRole, Role.EditRole, Role.ToolTipRole
+DECORATION, ALIGNMENT = Role.DecorationRole, Role.TextAlignmentRole
+ANSWERED = frozenset({DISPLAY, EDIT, TIP, DECORATION, ALIGNMENT})
 
 
 class GroupsModel(QAbstractTableModel):
@@ -53,24 +58,17 @@ class GroupsModel(QAbstractTableModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable if can_rename else super().flags(index)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        group, column, marks = index.row(), index.column(), self._marks
-        if marks is None or not index.isValid():
+        if role not in ANSWERED or self._marks is None or not index.isValid():
             return None
-        if role == Role.TextAlignmentRole:
-            return RIGHT if column else LEFT
-        if role == Role.DisplayRole:
-            return (
-                self._silhouette(group)
-                if column == 2
-                else f"{self._sizes[group]:,} "
-                if column
-                else marks.title(group)
-            )
-        if column == 0 and role == Role.DecorationRole:
+        group, column, marks = index.row(), index.column(), self._marks
+        if column:
+            text = f"{self._sizes[group]:,} " if column == 1 else self._silhouette(group)
+            return text if role == DISPLAY else RIGHT if role == ALIGNMENT else None
+        if role == DECORATION:
             return _swatch(style_for(self._view.palette()).group(group))
-        if column == 0 and role == Role.EditRole:
-            return marks.name(group)
-        return plain_tip(marks.name(group)) if column == 0 and role == Role.ToolTipRole else None
+        if role == TIP:
+            return plain_tip(marks.name(group))
+        return marks.title(group) if role == DISPLAY else marks.name(group) if role == EDIT else LEFT
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if not index.isValid() or role != Role.EditRole:
@@ -91,10 +89,11 @@ class GroupsModel(QAbstractTableModel):
     def _silhouette(self, group: int) -> str:
         if (description := self._analysis.description) is None:
             return ""
-        width = description.groups[group].silhouette
-        return f"{UNDEFINED} " if math.isnan(width) else f"{width:z.2f} "
+        width, sign = description.groups[group].silhouette, "≈" * description.groups[group].is_estimate
+        return f"{UNDEFINED} " if math.isnan(width) else f"{sign}{width:z.2f} "
 
 
+@cache
 def _swatch(colour: str) -> QIcon:
     """Qt would tint it in a selected row, unless given the picture for that too."""
     square = QPixmap(32, 32)

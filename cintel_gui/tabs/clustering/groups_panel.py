@@ -3,7 +3,7 @@
 from textwrap import shorten
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHBoxLayout,
@@ -38,7 +38,8 @@ class GroupsPanel(QWidget):
         self._members: Ints = np.empty(0, np.int64)
         self._group: int | None = None
         self._is_following = False
-        self.count_box, self.suggest_button = number_box(1, 999_999), QPushButton()
+        self.count_box, self.suggest_button = number_box(0, 999_999), QPushButton()
+        self.count_box.setSpecialValueText("Auto")
         self.groups_view, self.members_view = TableView(), ListingView(jobs, "Members")
         self.groups_model = GroupsModel(analysis, self.groups_view)
         self.details = muted_label()
@@ -86,8 +87,10 @@ class GroupsPanel(QWidget):
 
     def _show_state(self) -> None:
         scene, suggested = self._analysis.scene, self._analysis.suggested_count
-        show_number(self.count_box, scene.marks.count if scene else self._analysis.choices.count or 1)
         self.count_box.setEnabled(self._analysis.settings is not None)
+        with QSignalBlocker(self.count_box):
+            self.count_box.setMinimum(1 if self._analysis.count and scene else 0)
+        show_number(self.count_box, self._analysis.count or 0)
         self.suggest_button.setText(f"Suggested: {suggested}" if suggested else "Suggest")
         self.suggest_button.setEnabled(scene is not None and suggested != scene.marks.count)
         self._is_following = True

@@ -26,6 +26,7 @@ from cintel_gui.tabs.clustering.gestures import is_drag, is_toggling, wheel_zoom
 GRIP = 6
 CLOSEST_PITCH = 30
 FEWEST_COLUMNS = 8
+MOST_STRETCH = 1000
 
 
 class TreeView(QGraphicsView):
@@ -59,6 +60,7 @@ class TreeView(QGraphicsView):
             return
         same = before and before.outline.labels is figure.outline.labels
         if before and same and len(before.outline.order) == len(figure.outline.order):
+            self.figure = replace(figure, stretch=before.stretch, on_screen=True)
             self._look(before.lines, before.columns if before.heat is figure.heat else None)
         else:
             self._look(None, None)
@@ -73,13 +75,22 @@ class TreeView(QGraphicsView):
             anchor = middle if y is None else self.geometry_now.lines.value(y)
             self._look(span.zoomed(factor, anchor, len(figure.outline), self._fewest_lines), figure.columns)
 
-    def zoom_columns(self, factor: float, x: float | None = None) -> None:
-        if self.figure and (heat := self.figure.heat):
-            span = self.figure.column_span
-            anchor = span.first + span.count / 2 if x is None else self.geometry_now.columns.value(x)
+    def zoom_across(self, factor: float, x: float | None = None) -> None:
+        """The heat map's columns, about `x`; over the tree, or without a heat map, the height axis."""
+        if self.figure is None:
+            return
+        heat, span, columns = self.figure.heat, self.figure.column_span, self.geometry_now.columns
+        if heat and (x is None or x >= columns.start):
+            anchor = span.first + span.count / 2 if x is None else columns.value(x)
             self._look(self.figure.lines, span.zoomed(factor, anchor, len(heat.columns), FEWEST_COLUMNS))
+        else:
+            self.figure = replace(
+                self.figure, stretch=min(max(self.figure.stretch * factor, 1), MOST_STRETCH)
+            )
+            self.viewport().update()
 
     def fit(self) -> None:
+        self.figure = self.figure and replace(self.figure, stretch=1.0)
         self._look(None, None)
 
     def reveal(self, row: int) -> None:
@@ -125,7 +136,7 @@ class TreeView(QGraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.zoom_columns(wheel_zoom(event), event.position().x())
+            self.zoom_across(wheel_zoom(event), event.position().x())
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.zoom(wheel_zoom(event), event.position().y())
         else:

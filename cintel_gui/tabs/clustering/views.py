@@ -90,8 +90,8 @@ class Views(QWidget):
             _menu_button("E&xplore", commands.menu),
             _menu_button("Ex&port", self._export_menu),
         ]
-        for button in self._menu_buttons:
-            bar.addWidget(button)
+        for menu_button in self._menu_buttons:
+            bar.addWidget(menu_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(theme.SPACING - 2)
