@@ -63,9 +63,10 @@ class FeedModel(QAbstractTableModel):
         newer = {row.feed.source: row for row in rows}
         if newer.keys() != {row.feed.source for row in self.rows}:
             self.sort(*self._sorted_by)
-        elif rows:
-            self.rows = [newer[row.feed.source] for row in self.rows]
-            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, STATUS))
+            return
+        older, self.rows = self.rows, [newer[row.feed.source] for row in self.rows]
+        if changed := [at for at, row in enumerate(self.rows) if row != older[at]]:
+            self.dataChanged.emit(self.index(changed[0], 0), self.index(changed[-1], STATUS))
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorted_by = column, order

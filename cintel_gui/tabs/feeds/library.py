@@ -42,7 +42,7 @@ class Library(QObject):
         self._counted: dict[tuple[Entry, ...], WordCounts] = {}
         self._corpus: tuple[tuple[Feed, ...], Corpus] | None = None
         self._after_reading: Callable[[], None] | None = None
-        self._timer = QTimer(self, interval=100)
+        self._timer = QTimer(self, interval=200)
         self._timer.timeout.connect(self._collect)
         document.loaded.connect(self._forget)
 
