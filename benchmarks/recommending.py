@@ -1,6 +1,5 @@
 """How quickly recommendations are made, in the engine and on screen."""
 
-import time
 from functools import partial
 
 import numpy as np
@@ -48,43 +47,25 @@ def als_fit_and_list(table):
 
 def on_screen():
     """The median wait from an edit to the painted list and its reasons, and the longest stall."""
-    from PySide6.QtWidgets import QApplication
-
-    from cintel_gui.app import opened_window
+    from benchmarks.driver import driven_window
     from cintel_gui.document import Focus
 
-    table, waits, stalls = inputs.ratings(), {}, []
+    table, waits = inputs.ratings(), {}
     by_activity = np.argsort(np.diff(table.by_row.indptr))
     people = {"median person": by_activity[len(by_activity) // 2], "busiest person": by_activity[-1]}
-    with opened_window() as window:
-
-        def settle():
-            while True:
-                start, was_idle = time.perf_counter(), window.jobs.idle
-                time.sleep(0.0005)
-                QApplication.processEvents()
-                stalls.append(time.perf_counter() - start)
-                if was_idle and window.jobs.idle:
-                    return
+    with driven_window("recommendations") as driver:
+        document, page = driver.window.document, driver.window.tab("recommendations").suggestions_page
 
         def rate():
-            start = time.perf_counter()
-            page.list.rated.emit(window.document.focus.name, page.list.current_name, 4.0)
-            settle()
-            return time.perf_counter() - start
+            page.list.rated.emit(document.focus.name, page.list.current_name, 4.0)
 
-        window.show_tab("recommendations")
-        settle()
-        stalls.clear()
-        window.document.load(Project.of("Ratings", table))
-        page = window.tab("recommendations").suggestions_page
+        driver.step("Fit", partial(document.load, Project.of("Ratings", table)))
         for method in Method:
-            page.method_bar.buttons[method].click()
             for who, row in people.items():
-                window.document.set_focus(Focus(table.rows[row]))
-                settle()
-                waits[f"{method}, {who}"] = float(np.median([rate() for _ in range(7)]))
-    return waits, max(stalls)
+                driver.step("Choose a method", page.method_bar.buttons[method].click)
+                driver.step("Choose a person", partial(document.set_focus, Focus(table.rows[row])))
+                waits[f"{method}, {who}"] = np.median([driver.step("Rate", rate).seconds for _ in range(7)])
+        return waits, max(step.stall for step in driver.steps)
 
 
 def largest():

@@ -152,7 +152,10 @@ class Items(Classic):
         def look_up(span: tuple[int, int]) -> None:
             similarity[slice(*span)] = self.weights.of(rated[slice(*span)])[:, [item]].toarray()[:, 0]
 
-        map_parallel(look_up, spans(len(rated), self._rows_a_piece), progress)
+        if self.weights.is_symmetric:
+            similarity = self.weights.of(np.array([item])).toarray()[0, rated]
+        else:
+            map_parallel(look_up, spans(len(rated), self._rows_a_piece), progress)
         counts = similarity > 0
         return [self.table.columns[at] for at in rated[counts]], similarity[counts], ratings[counts]
 

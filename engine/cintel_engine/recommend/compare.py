@@ -11,7 +11,7 @@ from cintel_engine.listing import Listing
 from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.evaluation import Exam, MostRated, Quality
-from cintel_engine.recommend.holdout import LIST_LENGTH
+from cintel_engine.recommend.holdout import LIST_LENGTH, leads
 from cintel_engine.recommend.learning.model import can_learn_from
 from cintel_engine.recommend.lists import Lists, top_lists
 from cintel_engine.recommend.methods import find_neighbours, make_recommender
@@ -104,8 +104,8 @@ class Comparison:
         return (
             "Store lists if ratings seldom change, and otherwise neighbours. With the people formula, "
             f"lists of {LIST_LENGTH} answer {neighbours.query_seconds / lists.query_seconds:,.0f}× as fast "
-            f"as {STORED_NEIGHBOURS} neighbours, for {lists.build_seconds / neighbours.build_seconds:,.1f}× the "
-            f"build time and {lists.size / max(neighbours.size, 1):,.1f}× the size."
+            f"as {STORED_NEIGHBOURS} neighbours, for {lists.build_seconds / neighbours.build_seconds:,.1f}× "
+            f"the build time and {lists.size / max(neighbours.size, 1):,.1f}× the size."
         )
 
 
@@ -202,6 +202,4 @@ def _verdict(exam: Exam, results: tuple[Result, ...]) -> str:
 
 
 def _clearly_leads(first: Result, second: Result) -> bool:
-    """By two standard errors of the difference, person by person."""
-    lead = first.quality.gains - second.quality.gains
-    return bool(lead.mean() > 2 * lead.std() / np.sqrt(len(lead)))
+    return leads(first.quality.gains, second.quality.gains, standard_errors=2)

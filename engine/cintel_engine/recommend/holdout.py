@@ -39,3 +39,9 @@ def ndcg(hits: Flags, favourites: Ints) -> Floats:
     ideal = np.cumsum(_DISCOUNTS)[np.minimum(favourites, LIST_LENGTH) - 1]
     gains: Floats = (hits * _DISCOUNTS[: hits.shape[1]]).sum(axis=1) / ideal
     return gains
+
+
+def leads(first: Floats, second: Floats, standard_errors: float) -> bool:
+    """Whether the first gains beat the second, person by person, by more than chance would give."""
+    lead = first - second
+    return len(lead) > 1 and bool(lead.mean() > standard_errors * lead.std() / np.sqrt(len(lead)))

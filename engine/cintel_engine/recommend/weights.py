@@ -20,6 +20,9 @@ _MOST_EDITED = 32
 
 
 class Weights(Protocol):
+    is_symmetric: bool
+    """Whether a weighs as much for b as b for a, which keeping only the nearest undoes."""
+
     def of(self, rows: Ints) -> csr_array:
         """A line for each of `rows`, holding the weight of each of its neighbours."""
 
@@ -68,6 +71,7 @@ class Similarities:
 class LiveWeights:
     def __init__(self, similarities: Similarities, neighbours: int | None, min_shared: int) -> None:
         self.similarities, self._neighbours, self._min_shared = similarities, neighbours, min_shared
+        self.is_symmetric = neighbours is None
 
     def of(self, rows: Ints) -> csr_array:
         scores, shared = self.similarities.block(rows)
@@ -84,6 +88,8 @@ class LiveWeights:
 
 
 class StoredWeights:
+    is_symmetric = False
+
     def __init__(self, neighbours: Neighbours) -> None:
         self._neighbours = neighbours
 

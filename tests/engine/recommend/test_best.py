@@ -10,6 +10,7 @@ from cintel_engine.recommend.best import Best
 from cintel_engine.recommend.evaluation import Exam, MostRated
 from cintel_engine.recommend.learning import ease, links
 from cintel_engine.recommend.learning.model import fit_model
+from cintel_engine.recommend.learning.titles import with_words, word_matrix
 from cintel_engine.recommend.scale import Scale
 from cintel_engine.recommend.suggestions import suggest
 from cintel_engine.search import find_names
@@ -109,6 +110,12 @@ def test_a_refit_is_due_after_many_changes_or_a_new_item(model):
     assert not Best(set_cells(table, [0], [0], [2]), model).needs_refit
     assert Best(set_cells(table, range(9), [0] * 9, [2] * 9), model).needs_refit
     assert Best(on_columns(lambda turned: rename_row(turned, 0, "other"))(table), model).needs_refit
+
+
+def test_only_rare_shared_words_tie_items_together():
+    names = ["Alien film", "ALIEN 3 film", *(f"film {number}" for number in range(10, 40))]
+    tied = with_words(np.zeros((32, 32)), word_matrix(names), 1.0)
+    assert np.argwhere(tied).tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
 
 
 def test_play_counts_are_all_likes():

@@ -1,5 +1,6 @@
 """Choosing the blend of `best` by how well it finds ratings hidden from the table itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -8,9 +9,10 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.progress import Progress
-from cintel_engine.recommend.holdout import LIST_LENGTH, cell_rows, keep_cells, ndcg, split
+from cintel_engine.recommend.holdout import LIST_LENGTH, cell_rows, keep_cells, leads, ndcg, split
 from cintel_engine.recommend.learning.ease import item_weights
 from cintel_engine.recommend.learning.factors import fit_factors
+from cintel_engine.recommend.learning.titles import with_words
 from cintel_engine.recommend.scale import Scale
 
 TRIAL_ITEMS = 800
@@ -25,6 +27,8 @@ _MOST_TRIALS = 8
 @dataclass(frozen=True)
 class Blend:
     ridge: float
+    words: float = 0.0
+    """The weight of the words that items' names share, as a share of the ridge."""
     rarity: float = 0.0
     """The ridge shrinks the weights of rarer items most; this power of their rarity makes up for it."""
     popularity: float = 0.0
@@ -60,11 +64,17 @@ class _Trial:
 
 
 def tune(
-    ratings: csr_array, scale: Scale, head: Ints, gram: Floats, popularity: Floats, progress: Progress
+    ratings: csr_array,
+    scale: Scale,
+    head: Ints,
+    gram: Floats,
+    words: csr_array,
+    popularity: Floats,
+    progress: Progress,
 ) -> Blend:
-    """Improve one part of the blend at a time, from a guess that grows with the table."""
+    """`gram` and `words` are over the `head`."""
     items = head[:TRIAL_ITEMS]
-    gram = gram[: len(items), : len(items)]
+    gram, words = gram[: len(items), : len(items)], words[:, : len(items)]
     survey = not scale.amounts and ratings.nnz >= SURVEY_DENSITY * ratings.shape[0] * ratings.shape[1]
     random = np.random.default_rng(0)
     trials = []
@@ -73,25 +83,36 @@ def tune(
         trials.append(_trial(ratings, scale, items, gram, popularity[items], survey, random))
 
     @cache
-    def evidence(ridge: float) -> list[Floats]:
-        return [trial.liking @ item_weights(trial.gram, ridge, progress) + trial.barred for trial in trials]
+    def evidence(ridge: float, word_share: float) -> list[Floats]:
+        grams = (with_words(trial.gram, words, word_share * ridge) for trial in trials)
+        pairs = zip(trials, grams, strict=True)
+        return [trial.liking @ item_weights(each, ridge, progress) + trial.barred for trial, each in pairs]
 
     @cache
-    def quality(blend: Blend) -> float:
+    def gains(blend: Blend) -> Floats:
         progress.check()
-        pairs = zip(trials, evidence(blend.ridge), strict=True)
-        return sum(float(trial.gains(scores, blend).sum()) for trial, scores in pairs)
+        pairs = zip(trials, evidence(blend.ridge, blend.words), strict=True)
+        return np.concatenate([trial.gains(scores, blend) for trial, scores in pairs])
 
     # The floor keeps the inverse accurate in single precision.
     least_ridge = 1e-4 * float(np.abs(gram[0]).sum())
-    guess = max(float(np.sqrt(ratings.nnz)) / 5, least_ridge)
-    ridges = [max(guess * factor, least_ridge) for factor in (1 / 6, 1 / 2.5, 1, 2.5, 6, 25)]
-    choices = {"ridge": ridges, "rarity": [0.0, 0.1, 0.2, 0.3], "popularity": [0.0, 0.1, 0.3, 1.0, 3.0]}
-    if survey:
-        choices["rating"] = [0.0, 0.03, 0.1, 0.3, 1.0]
-    blend = Blend(guess)
+    guess = max(float(np.sqrt(ratings.nnz)) / 4, least_ridge)
+    choices = {
+        "ridge": [max(guess * factor, least_ridge) for factor in (1 / 6, 1 / 2.5, 1, 2, 5, 25)],
+        "popularity": [0.0, 0.1, 0.3, 1.0, 3.0],
+        "rarity": [0.0, 0.1, 0.2, 0.3],
+        "words": [0.0, 0.05, 0.15] if words.nnz else [0.0],
+        "rating": [0.0, 0.03, 0.1, 0.3, 1.0] if survey else [0.0],
+    }
+    return _search(Blend(guess, words=0.05 if words.nnz else 0.0, rarity=0.1), choices, gains)
+
+
+def _search(blend: Blend, choices: dict[str, list[float]], gains: Callable[[Blend], Floats]) -> Blend:
+    """Change one part at a time, and only for a gain that stands out from the noise of the trials."""
     for part, values in 2 * list(choices.items()):
-        blend = max([blend, *(replace(blend, **{part: value}) for value in values)], key=quality)
+        rival = max((replace(blend, **{part: value}) for value in values), key=lambda each: gains(each).sum())
+        if leads(gains(rival), gains(blend), standard_errors=1):
+            blend = rival
     return blend
 
 
