@@ -4,17 +4,16 @@ import html
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from cintel_engine.errors import FileError
 from cintel_engine.files.atomic import atomic_write
-from cintel_engine.parallel import spans
 from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_gui.figures.figure import Figure
@@ -30,7 +29,7 @@ from cintel_gui.figures.text import font, one_line
 
 INCHES_PER_METRE = 39.3701
 POINTS_PER_INCH = 72
-STRIP_PIXELS = 1_000_000
+PNG_EFFORT = 35
 SVG_PIECE = 1_000_000
 
 
@@ -66,7 +65,7 @@ def save_figure(figure: Figure, path: Path, options: ExportOptions, progress: Pr
 
 
 def render_image(sheet: Sheet, progress: Progress = UNWATCHED) -> QImage:
-    image = QImage(sheet.pixels, QImage.Format.Format_RGB32)
+    image = QImage(sheet.pixels, QImage.Format.Format_RGBX8888)
     if image.isNull():
         raise MemoryError
     # QImage.fill would hold the GIL while every page of a large image is touched.
@@ -79,30 +78,24 @@ def render_image(sheet: Sheet, progress: Progress = UNWATCHED) -> QImage:
     return image
 
 
-def _write_pixels(sheet: Sheet, file: IO[bytes], progress: Progress, **encoding: Any) -> None:
+def _write_jpeg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
     from PIL import Image
 
-    image = render_image(sheet, progress)
-    width, height = image.width(), image.height()
-    rows = np.frombuffer(image.constBits(), np.uint8).reshape(height, -1)
-    picture = Image.new("RGB", (width, height), None)
-    order = "BGRX" if sys.byteorder == "little" else "XRGB"
-    # In strips, because Pillow holds the GIL while it unpacks.
-    for start, stop in spans(height, STRIP_PIXELS // width):
-        progress.check()
-        picture.paste(
-            Image.frombytes("RGB", (width, stop - start), rows[start:stop], "raw", order), (0, start)
-        )
-    picture.save(file, dpi=(sheet.dpi, sheet.dpi), **encoding)
-
-
-def _write_jpeg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
-    # Without subsampling, thin coloured lines keep their colour.
-    _write_pixels(sheets[0], file, progress, format="JPEG", quality=options.quality, subsampling=0)
+    image, dpi = render_image(sheets[0], progress), sheets[0].dpi
+    # Pillow reads Qt's pixels where they are. Without subsampling, thin coloured lines keep their colour.
+    picture = Image.frombuffer(
+        "RGBX", (image.width(), image.height()), image.constBits(), "raw", "RGBX", 0, 1
+    )
+    picture.save(file, "JPEG", quality=options.quality, subsampling=0, dpi=(dpi, dpi))
 
 
 def _write_png(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
-    _write_pixels(sheets[0], file, progress, format="PNG", compress_level=3)
+    buffer = QBuffer()
+    writer = QImageWriter(buffer, b"png")
+    writer.setCompression(PNG_EFFORT)
+    if not writer.write(render_image(sheets[0], progress)):
+        raise OSError(writer.errorString())
+    file.write(buffer.data().data())
 
 
 def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
@@ -123,7 +116,8 @@ def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pro
     while not buffer.atEnd():
         progress.check()
         lines = bytes((buffer.read(SVG_PIECE) + buffer.readLine()).data())
-        file.write(lines.replace(f'font-family="{named}"'.encode(), portable))
+        lines = lines.replace(f'font-family="{named}"'.encode(), portable)
+        file.write(lines.replace(b"<image ", b'<image style="image-rendering:pixelated" '))
 
 
 def _write_pdf(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:

@@ -23,6 +23,7 @@ LEAST_DPI = 72
 MARGIN = 10
 TITLE_HEIGHT = 32
 A4_SHAPE = math.sqrt(2)
+TALLEST_PAGE = 2.2
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,10 @@ def whole_sheet(figure: Figure, options: ExportOptions) -> Sheet:
 
 
 def paged_sheets(figure: Figure, options: ExportOptions) -> list[Sheet]:
-    """Pages in the shape of A4 unless a height is asked for; a figure that needs only one keeps its size."""
+    """Pages of the height asked for. Without one, a very tall figure gets pages in the shape of A4."""
     whole = whole_sheet(figure, options)
-    page = whole if options.height_cm else _a4_shaped(whole)
+    is_page = options.height_cm or whole.size.height() <= whole.size.width() * TALLEST_PAGE
+    page = whole if is_page else _a4_shaped(whole)
     parts = figure.pages(page.part_size)
     return [whole] if len(parts) == 1 else [replace(page, parts=[part]) for part in parts]
 

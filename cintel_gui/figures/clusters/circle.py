@@ -127,13 +127,8 @@ class Circle(PlaneFigure):
         kept = _crossing(lines, field)
         kept = kept[telling(lines[kept], canvas.detail)]
         # Qt draws a hairline many times quicker than a wider one.
-        width = (
-            1.2
-            if len(kept) < (500 if self.on_screen else 3000)
-            else 1 / canvas.detail
-            if canvas.is_raster and canvas.detail < 3
-            else 0.6
-        )
+        is_hurried = self.on_screen and len(kept) > 500
+        width = 1 / canvas.detail if is_hurried else min(max(polar.pitch / 8, 0.8), 1.6)
         for colour, chosen in by_colour(branches.group_of(owners[kept], self.marks), canvas.style):
             canvas.lines(lines[kept[chosen]], colour, width)
 

@@ -14,13 +14,21 @@ from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.canvas import Align, Canvas, faded
 from cintel_gui.figures.clusters import heat_painting
 from cintel_gui.figures.clusters.branch_painting import paint_branches
-from cintel_gui.figures.clusters.dendrogram_layout import GROUPS_WIDTH, PAD, STRIP_WIDTH, Layout, Needs, Span
+from cintel_gui.figures.clusters.dendrogram_layout import (
+    GROUPS_WIDTH,
+    PAD,
+    STRIP_WIDTH,
+    WIDEST_GROUPS,
+    Layout,
+    Needs,
+    Span,
+)
 from cintel_gui.figures.clusters.heat import Heat
 from cintel_gui.figures.clusters.labels import size_and_step, spaced, thinning_notice, wrapped
 from cintel_gui.figures.clusters.marks import Marks, by_colour
 from cintel_gui.figures.clusters.outline import Branches, Outline, runs
 from cintel_gui.figures.figure import Figure
-from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, number_text
+from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, number_text, text_width
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +47,10 @@ class Dendrogram(Figure):
 
     @cached_property
     def _needs(self) -> Needs:
-        return Needs(self.outline, self.heat)
+        """In the window the names get a fixed width, or the tree would shift under a dragged cut."""
+        titles = () if self.on_screen else map(self.marks.title, self.marks.names)
+        longest = max((text_width(title, SMALL_SIZE) + PAD + 1 for title in titles), default=0)
+        return Needs(self.outline, self.heat, min(max(longest, GROUPS_WIDTH), WIDEST_GROUPS))
 
     @property
     def line_span(self) -> Span:
@@ -182,7 +193,7 @@ class Dendrogram(Figure):
         for colour, chosen in by_colour(np.append(groups, groups[named]), canvas.style):
             canvas.boxes(boxes[chosen], colour)
         for group, top, bottom in zip(groups[named].tolist(), tops[named], bottoms[named], strict=True):
-            room, most = GROUPS_WIDTH - PAD, min(max(int((bottom - top) / LINE_HEIGHT), 1), 6)
+            room, most = layout.groups_room, min(max(int((bottom - top) / LINE_HEIGHT), 1), 6)
             lines = wrapped(self.marks.title(group), room, most, SMALL_SIZE)
             for number, line in enumerate(lines):
                 y = (top + bottom) / 2 + (number - (len(lines) - 1) / 2) * (LINE_HEIGHT - 1)

@@ -15,7 +15,9 @@ PAD = 10
 AXIS_HEIGHT = 44
 COLUMN_TREE_HEIGHT = 84
 STRIP_WIDTH = 12
-GROUPS_WIDTH = 150
+GAPS = 4 * PAD + STRIP_WIDTH
+GROUPS_WIDTH, WIDEST_GROUPS = 150, 340
+MOST_LABELLED_COLUMNS = 150
 WIDEST_PITCH = 56
 WIDEST_CELL = 84
 LEAST_LABEL_WIDTH = 70
@@ -47,6 +49,7 @@ class Layout:
     columns: Scale
     labels_left: float
     label_room: float
+    groups_room: float
     footer_room: float
 
     @property
@@ -64,6 +67,7 @@ class Needs:
 
     outline: Outline
     heat: Heat | None
+    groups: float
 
     @property
     def tree(self) -> float:
@@ -72,7 +76,7 @@ class Needs:
     @property
     def cells(self) -> float:
         count = len(self.heat.columns) if self.heat else 0
-        return min(count * WIDEST_CELL, max(min(count * 13.5, 1100), 320))
+        return min(count * WIDEST_CELL, max(count * 13.5, 320)) if count <= MOST_LABELLED_COLUMNS else 1100
 
     @property
     def header(self) -> float:
@@ -88,19 +92,16 @@ class Needs:
     def labels(self) -> float:
         return max(self.outline.label_width, LEAST_LABEL_WIDTH)
 
-    @property
-    def fixed_width(self) -> float:
-        return 4 * PAD + STRIP_WIDTH + GROUPS_WIDTH
-
     def size(self, lines: float) -> QSizeF:
         pitch = LINE_HEIGHT if lines > 20 else 24
-        width = self.fixed_width + self.tree + self.cells + self.labels
+        width = GAPS + self.groups + self.tree + self.cells + self.labels
         return QSizeF(width, self.header + lines * pitch + self.footer(self.cells))
 
     def layout(self, area: QRectF, lines: Span, columns: Span, stretch: float, on_screen: bool) -> Layout:
         """The window shortens long labels to keep room for the rest; an export does so only when it must."""
-        room = max(area.width() - self.fixed_width, 30)
         wanted = self.tree + self.cells
+        groups = max(min(self.groups, area.width() - GAPS - wanted - self.labels), GROUPS_WIDTH)
+        room = max(area.width() - GAPS - groups, 30)
         labels = min(
             self.labels, max(room * (0.28 if self.heat else 0.4), room - wanted * (1 if on_screen else 0.5))
         )
@@ -122,5 +123,6 @@ class Needs:
             columns=Scale(columns.first, columns.first + columns.count, cells_left, cells_left + cells),
             labels_left=cells_left + cells + 6,
             label_room=labels + 0.01,
+            groups_room=groups - PAD,
             footer_room=footer - PAD - 6 + 0.01,
         )

@@ -15,7 +15,8 @@ from cintel_gui.figures.clusters.labels import size_and_step, spaced
 from cintel_gui.figures.clusters.outline import Outline
 from cintel_gui.figures.text import SMALL_SIZE, number_text, text_width
 
-BAND_ROWS = 1024
+BAND_HEIGHT, BAND_CELLS = 1024, 400_000
+MOST_ENLARGED_CELLS = 100_000
 LEGEND_WIDTH = 130
 
 
@@ -35,23 +36,26 @@ def paint_cells(canvas: Canvas, heat: Heat, outline: Outline, lines: Scale, colu
     sampled = first + ((np.arange(count) + 0.5) * rows_a_pixel).astype(np.int64)
     colours = colour_table(heat.values.ramp, canvas.style)
     paper = QColor(canvas.style.background).rgb()
-    for start, end in spans(count, min(BAND_ROWS, int(BAND_ROWS / pitch))):
+    for start, end in spans(count, min(int(BAND_HEIGHT / pitch), BAND_CELLS // (right - left))):
         canvas.progress.check()
         band = sampled[start:end]
         pixels = colours.take(heat.shades(outline.leading[band], rows_a_pixel)[:, left:right])
         pixels[outline.sizes[band] > 1] = paper
-        _paint_pixels(canvas, pixels, QRectF(x, top + start * pitch, width, (end - start) * pitch))
+        area = QRectF(x, top + start * pitch, width, (end - start) * pitch)
+        _paint_pixels(canvas, pixels, area, enlarge=heat.levels[0].size <= MOST_ENLARGED_CELLS)
 
 
-def _paint_pixels(canvas: Canvas, pixels: NDArray[np.uint32], area: QRectF) -> None:
+def _paint_pixels(canvas: Canvas, pixels: NDArray[np.uint32], area: QRectF, enlarge: bool = False) -> None:
     height, width = pixels.shape
     image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
     across = max(round(area.width() * canvas.detail), 1)
     if across < width:  # Blend columns that share a pixel, rather than drop some.
         image = image.scaled(across, height, mode=Qt.TransformationMode.SmoothTransformation)
-    if not canvas.is_raster:  # Viewers blur a small picture as they enlarge it.
+    if enlarge and not canvas.is_raster:  # Some viewers blur a small picture as they stretch it.
         taller = max(round(area.height() / height), 1)
-        image = image.scaled(image.width() * max(across // 2 // width, 1), height * taller).copy()
+        image = image.scaled(image.width() * max(across // 2 // width, 1), height * taller)
+    # A PDF may keep the picture for longer than the array lives.
+    image = image if canvas.is_raster else image.copy()
     canvas.image(area, image)
 
 

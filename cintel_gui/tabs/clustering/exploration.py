@@ -142,14 +142,19 @@ class Exploration(QObject):
             self._collapsed = frozenset()
             self._arrange(top=self.tree.root)
 
-    def selected_part(self) -> Scene | None:
-        """The selected branch as a scene of its own; after k-means, the selected rows."""
-        if self.scene is None or len(self.selection) < 2:
-            return None
-        labels = self.scene.outline.labels
-        if self.tree is None:
-            return replace(self.scene, outline=Outline.flat(labels, self.selection))
-        return replace(self.scene, outline=Outline.of(labels, self.tree, self.branch, self._collapsed))
+    def parts(self) -> dict[str, Scene]:
+        """What could be exported, by name, the part on show first."""
+        if self.scene is None:
+            return {}
+        scene, labels, tree = self.scene.unselected(), self.scene.outline.labels, self.tree
+        outlines = {"Whole figure": scene.outline}
+        if tree and self.is_partly_hidden:
+            outlines = {"Branches as shown": scene.outline, "Whole figure": Outline.of(labels, tree)}
+        if tree and self.fork is not None:
+            outlines["Selected branch"] = Outline.of(labels, tree, self.fork, self._collapsed)
+        elif len(self.selection) > 1:
+            outlines["Selection"] = Outline.flat(labels, self.selection)
+        return {name: replace(scene, outline=outline) for name, outline in outlines.items()}
 
     def _arrange(self, tree: Tree | None = None, top: int | None = None) -> None:
         assert self.scene and self.scene.outline.branches

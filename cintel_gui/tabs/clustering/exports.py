@@ -35,14 +35,14 @@ class ExportMenu(QMenu):
         self.aboutToShow.connect(self._offer_what_applies)
 
     def export_figure(self) -> None:
-        exploration, kind = self._analysis.exploration, self._analysis.kind
-        if not exploration.scene or not (whole := exploration.scene.unselected().figure(kind)):
+        kind = self._analysis.kind
+        parts = self._analysis.exploration.parts().items()
+        figures = {name: figure for name, scene in parts if (figure := scene.figure(kind))}
+        if not figures:
             self._document.notify("There is no figure to export yet.")
             return
-        figures = {"Figure as shown" if exploration.is_partly_hidden else "Whole figure": whole}
-        part = exploration.selected_part()
-        if part and kind is not FigureKind.KCHART and (selected := part.unselected().figure(kind)):
-            figures["Selected branch" if exploration.tree else "Selection"] = selected
+        if kind is FigureKind.KCHART:  # It is about every row, whichever are selected.
+            figures.pop("Selection", None)
         name = f"{self._document.table_name} {kind.label.lower()}"
         export_figure(self._tab, self._document, self._jobs, name, figures)
 

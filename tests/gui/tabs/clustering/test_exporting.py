@@ -69,6 +69,16 @@ def test_the_selected_branch_is_exported_alone(qtbot, tab, export_dialog, choose
     assert "A third" in texts
 
 
+def test_the_whole_tree_can_be_exported_while_a_branch_has_the_focus(tab, export_dialog, choose):
+    tab.analysis.exploration.select(np.arange(0, 60, 3))
+    tab.analysis.exploration.focus()
+    dialog = export_dialog()
+    assert len(dialog.figure.outline) == 20
+    choose(dialog.part_box, "Whole figure")
+    assert len(dialog.figure.outline) == 60
+    dialog.reject()
+
+
 def test_the_figure_is_copied_at_the_size_asked_for(qtbot, tab, export_dialog, settle):
     dialog = export_dialog()
     dialog.automatic_box.setChecked(False)
