@@ -1,6 +1,6 @@
 """Trees, k-means and maps beside SciPy, fastcluster, Biopython and scikit-learn.
 
-Cintel's times run from the table to the finished result, leaf ordering included. The peers start from an array.
+Cintel's times run from the table to the finished result, leaf ordering included. Peers start from an array.
 """
 
 import fastcluster

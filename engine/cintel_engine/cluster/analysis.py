@@ -1,5 +1,6 @@
 """One analysis: `prepare` a table once, then ask for any view of it. Each function belongs in a job."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,7 @@ from cintel_engine.errors import CintelError
 from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.similarity.measures import Measure
-from cintel_engine.table import unique_names
+from cintel_engine.table import Noun, unique_names
 
 __all__ = [
     "Group",
@@ -38,7 +39,7 @@ __all__ = [
 ]
 
 MOST_CHARTED = 12
-NAME_FEATURES, NAME_LENGTH = 3, 48
+NAME_PARTS, NAME_LENGTH = 3, 48
 
 
 def build_tree(prepared: Prepared, progress: Progress = UNWATCHED) -> Tree:
@@ -96,17 +97,18 @@ def describe_groups(prepared: Prepared, groups: Ints, progress: Progress = UNWAT
     for at, rows in enumerate(every_group):
         progress.update(0.7 + 0.3 * at / len(every_group))
         members, features = rows[np.argsort(fit.to_own_group[rows], kind="stable")], contrast.features(rows)
-        plain = f"All {table.row_noun.plural}" if len(every_group) == 1 else table.rows[members[0]]
-        described.append(
-            Group(_name(features) or plain, members, float(fit.widths[rows].mean()), features, estimated)
-        )
+        # People's names or numbers say little of a group of films, whose own titles say more.
+        by_members = not features or table.column_noun in (Noun.PERSON, Noun.ROW)
+        name = _name([table.rows[row] for row in members[:NAME_PARTS]] if by_members else features)
+        name = name if len(every_group) > 1 else f"All {table.row_noun.plural}"
+        described.append(Group(name, members, float(fit.widths[rows].mean()), features, estimated))
     names = unique_names(group.name for group in described)
     return [replace(group, name=name) for group, name in zip(described, names, strict=True)]
 
 
-def _name(features: tuple[str, ...]) -> str:
-    """The first few features, as many as stay short."""
-    names = [", ".join(features[:count]) for count in range(NAME_FEATURES, 0, -1)]
+def _name(parts: Sequence[str]) -> str:
+    """The first few parts, as many as stay short."""
+    names = [", ".join(parts[:count]) for count in range(NAME_PARTS, 0, -1)]
     return next((name for name in names if len(name) <= NAME_LENGTH), names[-1])
 
 

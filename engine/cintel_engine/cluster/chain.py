@@ -10,6 +10,7 @@ import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.settings import Linkage
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import kernel, subroutine
 from cintel_engine.progress import Progress
 
@@ -59,6 +60,9 @@ def _combined(rule: int, to_a: float, to_b: float, between: float, a: float, b: 
 @subroutine
 def _replay(line: Floats, own: float, rule: int, log: Log, start: int, stop: int) -> None:
     gone, kept, between, gone_size, kept_size = log
+    if stop - start > len(line) // 32:
+        for at in range(0, len(line), 8):
+            line[at] = abs(line[at])  # Changes nothing, but a row is fetched far faster in order.
     for at in range(np.uintp(start), np.uintp(stop)):
         a, b = gone[at], kept[at]
         line[b] = _combined(rule, line[a], line[b], between[at], gone_size[at], kept_size[at], own)
@@ -81,6 +85,7 @@ def _first_smallest(line: Floats) -> int:
     return place
 
 
+@interpreted_when_tiny
 @kernel
 def _advance(
     matrix: Floats,

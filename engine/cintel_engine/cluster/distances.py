@@ -13,6 +13,7 @@ from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.cluster.blas import serial_blas
 from cintel_engine.cluster.points import Points, has_blanks, points_of
 from cintel_engine.cluster.tiles import Tiler, quickest_tiler
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.parallel import map_parallel, spans
@@ -146,6 +147,7 @@ class Distances:
         return f"Such pairs count as unrelated ({value})."
 
 
+@interpreted_when_tiny
 @kernel
 def _place_both_ways(matrix: Floats, tile: Floats, top: int, left: int) -> None:
     """Copy the part of a tile that lies below the diagonal, and its mirror image."""

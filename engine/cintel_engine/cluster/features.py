@@ -16,7 +16,7 @@ WEAKEST_SHARE = 0.25
 
 
 class Contrast:
-    """In counts and sparse ratings a group is known by what it has; in measurements, by its highs and lows."""
+    """In counts and sparse ratings a group is known by what it has; otherwise, by its highs and lows."""
 
     def __init__(self, table: Table, measure: Measure) -> None:
         self._names, self._height = table.columns, len(table.rows)
@@ -45,7 +45,7 @@ class Contrast:
         return tuple(f"{'high' if scores[at] > 0 else 'low'} {self._names[at]}" for at in best)
 
     def _scores(self, rows: csr_array) -> Floats:
-        """The group's mean less the others', against the column's spread, times the share that has the column."""
+        """The group's mean less the others', against the column's spread, weighted by how many have it."""
         size, sums, filled = rows.shape[0], column_sums(rows, rows.data), column_sums(rows)
         scores: Floats
         if self._by_presence:

@@ -9,16 +9,17 @@ from cintel_engine.cluster.means import BYTES_A_CELL, merge_by_means
 from cintel_engine.cluster.midpoint import merge_by_midpoint
 from cintel_engine.cluster.ordering import with_alike_neighbours
 from cintel_engine.cluster.settings import Linkage
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.kernels import kernel
 from cintel_engine.memory import require_memory, usable_memory
 from cintel_engine.progress import Progress
 from cintel_engine.similarity.measures import Measure
 
-LARGEST_MATRIX = 1e9
-"""In bytes. The matrix is quicker, but past this size it is avoided where the linkage allows."""
-WIDEST_MEANS = 1000
-"""Wider tables keep to the matrix for as long as it fits."""
+LARGEST_MATRIX = 1.5e9
+"""In bytes. Past this size the matrix is avoided where the linkage allows."""
+WIDE = 200
+"""Beyond this many columns the matrix is ever more the quicker way, and may be larger in proportion."""
 
 
 def grow_tree(distances: Distances, linkage: Linkage, progress: Progress) -> Tree:
@@ -53,7 +54,7 @@ def _goes_by_means(distances: Distances, linkage: Linkage) -> bool:
     )
     if not possible or BYTES_A_CELL * width > 8 * count:
         return False
-    limit = min(LARGEST_MATRIX if width <= WIDEST_MEANS else np.inf, usable_memory())
+    limit = min(LARGEST_MATRIX * max(1, width / WIDE), usable_memory())
     if 8 * count * count <= limit:
         return False
     require_memory(
@@ -73,6 +74,7 @@ def _numbered(gone: Ints, kept: Ints, heights: Floats, by_height: bool, notices:
     return Tree(np.minimum(a, b), np.maximum(a, b), heights[order], size[count:][order], notices)
 
 
+@interpreted_when_tiny
 @kernel
 def _name_children(gone: Ints, kept: Ints, heights: Floats, rising: bool) -> tuple[Ints, Ints, Ints, Floats]:
     """Each merge's two nodes, and every node's size and height."""

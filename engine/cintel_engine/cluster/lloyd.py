@@ -1,7 +1,7 @@
 """k-means by Lloyd's method from greedy k-means++ starts.
 
-All starts advance together, so that a step is one wide matrix product, and only centres that moved are measured
-again. Under Pearson and cosine the centres have length 1, which makes the nearest also the most similar.
+All starts advance together, so that a step is one wide matrix product, and only centres that moved are
+measured again. Under Pearson and cosine the centres have length 1, so the nearest is the most similar.
 """
 
 from dataclasses import dataclass
@@ -54,9 +54,10 @@ class _Space:
     """The points in the form that multiplies fastest."""
 
     def __init__(self, points: Points, single: bool) -> None:
-        self.points, self.dtype = points, np.float32 if single else np.float64
+        self.points = points
+        self.dtype: type[np.floating[Any]] = np.float32 if single else np.float64
         self.scale = 1.0 if points.is_unit else float(points.lengths.max()) or 1.0
-        self.squares = (points.squares / self.scale**2).astype(self.dtype)
+        self.squares: Floats = (points.squares / self.scale**2).astype(self.dtype)
         sparse = points.density < SPARSE_BELOW
         # Where there is a shift, a centre's cells sum to 0, so the shift drops out of every product.
         grid = points.matrix if sparse else points.dense
@@ -71,7 +72,7 @@ class _Space:
     def measure(self, centres: Floats, out: Floats, places: Ints, progress: Progress) -> None:
         """Set `out[places]` to the squared distances, over `scale`², from `centres` to every point."""
         centres = centres / self.scale
-        squares = np.einsum("ij,ij->i", centres, centres).astype(self.dtype)
+        squares: Floats = np.einsum("ij,ij->i", centres, centres).astype(self.dtype)
         centres = centres.astype(self.dtype)
 
         def fill(piece: tuple[slice, Any, slice]) -> None:

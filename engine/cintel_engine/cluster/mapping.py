@@ -117,9 +117,10 @@ def _step(
 
 def _upright(places: Floats) -> Floats:
     """Centred, with the widest spread along x, and mirrored the same way on every run."""
-    places = places - places.mean(axis=0)
-    places = places @ np.linalg.eigh(places.T @ places)[1][:, ::-1]
-    return np.where((places**3).sum(axis=0) < 0, -places, places)
+    centred = places - places.mean(axis=0)
+    turned: Floats = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    turned[:, (turned**3).sum(axis=0) < 0] *= -1
+    return turned
 
 
 @summing_kernel
@@ -139,5 +140,5 @@ def _pull(wanted: Floats, places: Floats, xs: Floats, ys: Floats, steps: int) ->
                 push_x, push_y = push_x + ratio * across, push_y + ratio * down
                 misfit += (apart - line[at]) * (apart - line[at])
             places[row, 0], places[row, 1] = (middle_x + push_x) / len(xs), (middle_y + push_y) / len(xs)
-            error += misfit if step == 0 else zero
+            error += float(misfit) if step == 0 else 0.0
     return error

@@ -17,9 +17,8 @@ from cintel_engine.parallel import CORES, map_parallel, spans
 from cintel_engine.progress import Progress
 
 BYTES_A_CELL = 24
-UNKNOWN = -1
-TILE_ROWS, TILE_COLUMNS, CHUNK = 256, 1024, 64
-SMALLEST_ROUND = 32
+UNKNOWN, NEW = -1, -2
+TILE_ROWS, TILE_CELLS, CHUNK = 256, 262_144, 64
 
 
 class Clusters(NamedTuple):
@@ -32,6 +31,7 @@ class Clusters(NamedTuple):
     """Its squared length plus `extra`, less all that rounding could add. Infinite once it has gone."""
     sizes: Floats
     nearest: Ints
+    """Negative while unknown."""
     distance: Floats
     """To the nearest; a lower bound while that is unknown."""
     row: Ints
@@ -47,52 +47,56 @@ def merge_by_means(points: Points, ward: bool, progress: Progress) -> tuple[Ints
     state = (np.ones(count), np.full(count, UNKNOWN), np.zeros(count), np.arange(count))
     clusters = Clusters(means, means.astype(np.float32), extra, floor, *state)
     gone, kept, heights = np.empty(count - 1, np.int64), np.empty(count - 1, np.int64), np.empty(count - 1)
-    merged = 0
+    merged, pace = 0, 0.0
     with serial_blas():
-        _find_nearest(clusters, np.arange(count), ward, progress.part(0, 0.35))
-        while (merged := _merge_mutual(clusters, ward, slack, gone, kept, heights, merged)) < count - 1:
+        _find_nearest(clusters, np.arange(count), ward, progress.part(0, 0.4))
+        while True:
+            before, merged = merged, _merge_mutual(clusters, ward, slack, gone, kept, heights, merged)
+            if merged == count - 1:
+                break
             if count - merged < 0.9 * len(clusters.row):
                 clusters = _compacted(clusters)
-            done = 0.35 + 0.65 * (1 - (1 - merged / count) ** 2)
-            _find_nearest(clusters, _most_needed(clusters), ward, progress.part(done, done))
+            done, pace = 1 - 0.6 * (1 - merged / count) ** 2, (pace + merged - before) / 2
+            progress.update(done)
+            _find_nearest(clusters, _most_needed(clusters, pace), ward, progress.part(done, done))
     return gone, kept, heights / (2 if points.is_unit else scale**2)
 
 
-def _most_needed(clusters: Clusters) -> Ints:
-    """Those whose nearest is unknown and could complete a pair.
+def _most_needed(clusters: Clusters, pace: float) -> Ints:
+    """The new clusters and, in proportion to the merges a round, those that may complete a close pair.
 
-    Searching for all would be cubic where many clusters share one nearest that keeps merging.
+    Searching for every unknown nearest would be cubic where many clusters share one that keeps merging.
     """
-    unknown = (clusters.nearest == UNKNOWN) & (clusters.sizes > 0)
-    needed = np.zeros(len(unknown), np.bool_)
-    needed[clusters.nearest[clusters.nearest != UNKNOWN]] = True
-    waiting = np.flatnonzero(unknown & ~needed)
-    more = min(max(SMALLEST_ROUND, np.count_nonzero(unknown & needed)), len(waiting))
-    if more:
-        needed[waiting[np.argpartition(clusters.distance[waiting], more - 1)[:more]]] = True
-    return np.flatnonzero(unknown & needed)
+    nearest, distance = clusters.nearest, clusters.distance
+    known = np.flatnonzero(nearest >= 0)
+    open_ended = known[nearest[nearest[known]] == UNKNOWN]
+    closest = open_ended[np.argsort(distance[open_ended])[: int(4 * pace) + 1]]
+    needed = np.union1d(np.flatnonzero((nearest == NEW) & (clusters.sizes > 0)), nearest[closest])
+    spare = int(2 * pace) - len(closest)
+    if spare > 0:
+        waiting = np.flatnonzero(nearest == UNKNOWN)
+        needed = np.union1d(needed, waiting[np.argsort(distance[waiting])[:spare]])
+    return needed
 
 
 def _compacted(clusters: Clusters) -> Clusters:
     live = clusters.sizes > 0
-    clusters = Clusters(*(array[live] for array in clusters))
-    known = clusters.nearest != UNKNOWN
+    clusters = Clusters._make(array[live] for array in clusters)
+    known = clusters.nearest >= 0
     clusters.nearest[known] = (np.cumsum(live) - 1)[clusters.nearest[known]]
     return clusters
 
 
 def _find_nearest(clusters: Clusters, wanted: Ints, ward: bool, progress: Progress) -> None:
-    tiles = spans(len(clusters.row), TILE_COLUMNS)
-
     def search(span: tuple[int, int]) -> None:
         rows = wanted[slice(*span)]
         rough = clusters.rough_means[rows]
         clusters.distance[rows] = np.inf
-        for start, stop in tiles:
+        for start, stop in spans(len(clusters.row), TILE_CELLS // len(rows)):
             progress.check()
             _scan(clusters, rows, rough @ clusters.rough_means[start:stop].T, start, ward)
 
-    map_parallel(search, spans(len(wanted), min(TILE_ROWS, -(-len(wanted) // CORES))), progress)
+    map_parallel(search, spans(len(wanted), min(TILE_ROWS, max(8, -(-len(wanted) // CORES)))), progress)
 
 
 @subroutine
@@ -122,7 +126,7 @@ def _scan(clusters: Clusters, rows: Ints, products: Floats, start: int, ward: bo
             if not hopeful:
                 continue
             for at in chunk:
-                other = start + np.intp(at)
+                other = start + int(np.intp(at))
                 if other == row or (best == 0 and other ^ row > nearest[row] ^ row):
                     continue
                 if _may_beat(best, own + floors[at] - 2 * dots[at], ward, size, other_sizes[at]):
@@ -147,7 +151,7 @@ def _merge_mutual(
     changed = np.zeros(len(row), np.bool_)
     for a in range(len(row)):
         b = nearest[a]
-        if b == UNKNOWN or nearest[b] == UNKNOWN or changed[a] or changed[b] or distance[a] > distance[b]:
+        if b < 0 or nearest[b] < 0 or changed[a] or changed[b] or distance[a] > distance[b]:
             continue
         gone[merged], kept[merged], heights[merged] = row[a], row[b], distance[a]
         merged += 1
@@ -164,6 +168,8 @@ def _merge_mutual(
         floor[a], floor[b], sizes[a], sizes[b] = np.inf, square * (1 - slack), 0, sizes[a] + sizes[b]
         changed[a] = changed[b] = True
     for a in range(len(row)):
-        if changed[a] or (nearest[a] != UNKNOWN and changed[nearest[a]]):
+        if changed[a]:
+            nearest[a] = NEW
+        elif nearest[a] >= 0 and changed[nearest[a]]:
             nearest[a] = UNKNOWN
     return merged

@@ -12,7 +12,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.distances import Distances
 from cintel_engine.cluster.pairs import cells_of, measure_pairs, midpoint
 from cintel_engine.cluster.points import has_blanks
-from cintel_engine.kernels import kernel
+from cintel_engine.kernels import kernel, subroutine
 from cintel_engine.progress import Progress
 from cintel_engine.similarity.measures import Measure
 
@@ -83,23 +83,36 @@ def _from_cells(distances: Distances, matrix: Floats, unrelated: float) -> Remea
     return remeasure
 
 
+@subroutine
+def _nearest_elder(line: Floats, elders: Ints, age: Ints, bound: float, gone_age: int) -> int:
+    """An elder as near as the one that has gone can only come after it: among equal rows, right after."""
+    after, stop = 0, len(elders)
+    while after < stop:
+        middle = (after + stop) // 2
+        after, stop = (middle + 1, stop) if age[elders[middle]] < gone_age else (after, middle)
+    if after < len(elders) and line[elders[after]] == bound:
+        return int(elders[after])
+    low, found = np.inf, 0
+    for other in elders:
+        if line[other] < low:
+            low, found = line[other], other
+    return found
+
+
 @kernel
 def _take_closest(
     matrix: Floats, live: Ints, age: Ints, bound: Floats, nearest: Ints, nearest_age: Ints
 ) -> tuple[int, int, float]:
-    """Remove the closest pair from `live`. Of equally close pairs, the one with the eldest member goes first."""
+    """Remove the closest pair from `live`. In a tie, the pair with the eldest member goes first."""
     least, eldest, first, second = np.inf, 0, 0, 0
-    for place in range(len(live) - 1, 0, -1):
+    for place in range(1, len(live)):
         row = live[place]
-        if bound[row] > least or (bound[row] == least and nearest_age[row] > eldest):
+        if bound[row] > least or (bound[row] == least and nearest_age[row] >= eldest):
             continue
         if age[nearest[row]] != nearest_age[row]:
-            line, low, found = matrix[row], np.inf, 0
-            for other in live[:place]:
-                if line[other] < low:
-                    low, found = line[other], other
-            bound[row], nearest[row], nearest_age[row] = low, found, age[found]
-        if bound[row] < least or (bound[row] == least and nearest_age[row] <= eldest):
+            found = _nearest_elder(matrix[row], live[:place], age, bound[row], nearest_age[row])
+            bound[row], nearest[row], nearest_age[row] = matrix[row, found], found, age[found]
+        if bound[row] < least or (bound[row] == least and nearest_age[row] < eldest):
             least, eldest, first, second = bound[row], nearest_age[row], nearest[row], row
     size = 0
     for place in range(len(live)):

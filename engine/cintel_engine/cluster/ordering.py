@@ -1,7 +1,7 @@
 """Turn branches so that neighbouring leaves are alike (Gruvaeus and Wainer's method).
 
-At each merge, of the four ways to lay two branches end to end, take the one whose touching leaves are nearest.
-That measures four pairs a merge, so it is cheap at any size.
+At each merge, of the four ways to lay two branches end to end, take the one whose touching leaves are
+nearest. That measures four pairs a merge, so it is cheap at any size.
 """
 
 from dataclasses import replace
@@ -10,6 +10,7 @@ import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.points import Points
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.kernels import subroutine, summing_kernel
 
@@ -42,6 +43,7 @@ def _dot(starts: Ints, columns: Ints, values: Floats, a: int, b: int, scratch: F
     return total
 
 
+@interpreted_when_tiny
 @summing_kernel
 def _choose_reversals(
     left: Ints,

@@ -1,8 +1,10 @@
 """Distances measured cell by cell, for what no matrix product gives: blanks, Manhattan and Tanimoto."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cintel_engine.arrays import Floats, Ints
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import kernel, subroutine, summing_kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.similarity.measures import Measure
@@ -41,11 +43,12 @@ def midpoint(measure: Measure, a: Floats, b: Floats) -> Floats:
     """Of two lines of cells. Where one is blank the other counts alone, so sets unite."""
     if measure is Measure.TANIMOTO:
         return (a.view(np.uint64) | b.view(np.uint64)).view(np.float64)
-    return (np.fmin(a, b) + np.fmax(a, b)) / 2
+    mean: Floats = (np.fmin(a, b) + np.fmax(a, b)) / 2
+    return mean
 
 
 @kernel
-def _set_bits(starts: Ints, columns: Ints, bits: Ints) -> None:
+def _set_bits(starts: Ints, columns: Ints, bits: NDArray[np.uint64]) -> None:
     for row in range(len(bits)):
         for column in columns[starts[row] : starts[row + 1]]:
             bits[row, column >> 6] |= np.uint64(1) << np.uint64(column & 63)
@@ -62,7 +65,7 @@ def _count_bits(word: np.uint64) -> np.uint64:
 
 
 @kernel
-def _tanimoto(lines: Ints, cells: Ints, others: Ints, out: Floats) -> None:
+def _tanimoto(lines: NDArray[np.uint64], cells: NDArray[np.uint64], others: Ints, out: Floats) -> None:
     for place in range(len(others)):
         other = np.uintp(others[place])
         for line in range(len(lines)):
@@ -118,6 +121,7 @@ def _spreads(xs: Floats, ys: Floats, x0: float, y0: float) -> tuple[float, float
     return count * xy - sum_x * sum_y, spread_x, spread_y, sound
 
 
+@interpreted_when_tiny
 @summing_kernel
 def _pearson(lines: Floats, cells: Floats, others: Ints, out: Floats) -> None:
     for place in range(len(others)):

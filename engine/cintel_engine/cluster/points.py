@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.cluster.scaling import column_sums, with_values
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import summing_kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.similarity.measures import Measure
@@ -45,7 +46,8 @@ class Points:
 
     @cached_property
     def directionless(self) -> Flags:
-        return (self.lengths == 0) & self.is_unit
+        flags: Flags = (self.lengths == 0) & self.is_unit
+        return flags
 
     @cached_property
     def squares(self) -> Floats:
@@ -113,6 +115,7 @@ def _around_column_centres(matrix: csr_array, blanks: bool) -> Floats:
     return values
 
 
+@interpreted_when_tiny
 @summing_kernel
 def _normalise(
     starts: Ints, values: Floats, zeros_up_to: int, centre: bool, unit: bool
@@ -144,6 +147,7 @@ def _normalise(
     return shift, lengths
 
 
+@interpreted_when_tiny
 @summing_kernel
 def _move(
     starts: Ints, columns: Ints, values: Floats, shift: Floats, sums: Floats, before: Ints, after: Ints

@@ -11,6 +11,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.pairs import cells_of, measure_pairs
 from cintel_engine.cluster.points import Points, has_blanks
 from cintel_engine.cluster.scaling import column_sums
+from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import summing_kernel
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.similarity.scorer import Scorer
@@ -53,8 +54,8 @@ class ProductTiler:
         self._grid, self._is_unit = points.dense, points.is_unit
         # Length 1 for a row with no direction puts it at distance 1 from every other.
         self._squares = points.squares + points.directionless
-        side = int(np.clip(np.sqrt(TILE_TIME / PRODUCT_CELL / points.width), 16, 512))
-        self.shape = (side, 2 * side)
+        side = int(np.clip(np.sqrt(TILE_TIME / PRODUCT_CELL / points.width), 16, 1024))
+        self.shape = (side, side)  # Square, so that NumPy does half the work on the diagonal.
 
     def tile(self, rows: slice | Ints, others: slice) -> Floats:
         a, b = self._grid[rows], self._grid[others]
@@ -86,10 +87,11 @@ class WalkTiler:
         self.shape = (int(np.clip(TILE_TIME / pair_time / height, 1, 32)), height)
 
     def tile(self, rows: slice | Ints, others: slice) -> Floats:
-        scores, shared = (part[:, others] for part in self._scorer.raw_block(self._everyone[rows]))
+        scores, shared = self._scorer.raw_block(self._everyone[rows])
+        scores, shared = scores[:, others], shared[:, others]
         measure = self._scorer.measure
         if measure.is_distance:
-            return scores * (self._scale_up_to / np.maximum(shared, 1) if self._scale_up_to else 1)
+            return scores * (self._scale_up_to / np.maximum(shared, 1) if self._scale_up_to else 1.0)
         tile = 1 - scores
         np.copyto(tile, 0, where=tile < ROUNDING)
         if not (measure is Measure.PEARSON and self._scale_up_to):
@@ -97,6 +99,7 @@ class WalkTiler:
         return tile
 
 
+@interpreted_when_tiny
 @summing_kernel
 def _products_to_distances(
     tile: Floats, a: Floats, b: Floats, a_squares: Floats, b_squares: Floats, unit: bool

@@ -136,9 +136,11 @@ class Tree:
 
     def _merit(self, count: int) -> tuple[float, float]:
         below, above = self.level[-count], self.level[1 - count]
-        shares = self.node_size[self.group_nodes(count)] / self.leaf_count
-        balance = 1 - float(shares.max())
-        return (float(1 - below / above) * balance**2 if above else 0.0), balance
+        sizes = self.node_size[self.group_nodes(count)]
+        outside_largest = 1 - sizes.max() / self.leaf_count
+        not_strays = np.mean(sizes > max(1, self.leaf_count / 100))
+        balance = float(outside_largest * not_strays) ** 2
+        return (float(1 - below / above) * balance if above else 0.0), balance
 
     def flipped(self, node: int) -> Tree:
         """The same tree with this node's two children swapped."""

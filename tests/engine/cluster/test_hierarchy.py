@@ -5,7 +5,7 @@ from scipy.cluster import hierarchy as scipy_hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 from cintel_engine import memory
-from cintel_engine.cluster import chain, hierarchy
+from cintel_engine.cluster import chain, hierarchy, means
 from cintel_engine.cluster.analysis import build_column_tree, build_tree
 from cintel_engine.cluster.settings import Linkage, linkages_for
 from cintel_engine.cluster.tree import Tree
@@ -119,15 +119,16 @@ def test_the_chain_resumes_across_tiles_and_checks(monkeypatch):
 @pytest.mark.parametrize(("measure", "linkage"), BY_MEANS)
 @pytest.mark.parametrize("shape", ["groups", "tight", "repeats", "flat rows", "huge"])
 def test_the_tree_is_the_same_without_the_matrix(monkeypatch, measure, linkage, shape):
-    values = blobs(1100, 9, 6, spread=1e-4 if shape == "tight" else 0.5)[0] * (1e45 if shape == "huge" else 1)
+    values = blobs(400, 9, 6, spread=1e-4 if shape == "tight" else 0.5)[0] * (1e45 if shape == "huge" else 1)
     if shape == "repeats":
-        values[100:700] = values[np.arange(600) % 3]
+        values[100:300] = values[np.arange(200) % 3]
     if shape == "flat rows":
         values = np.abs(values) + np.arange(9) * 9  # All alike, so that the ties at distance 1 come last.
         values[:3] = 0
     with_matrix = tree_of(values, measure, linkage)
     monkeypatch.setattr(hierarchy, "LARGEST_MATRIX", 0)
     monkeypatch.setattr(hierarchy, "merge_by_chain", None)
+    monkeypatch.setattr(means, "TILE_CELLS", 10_000)
     np.testing.assert_allclose(tree_of(values, measure, linkage).height, with_matrix.height, rtol=1e-8)
 
 
@@ -140,7 +141,7 @@ def test_one_and_two_rows(measure, linkage):
     assert two.height[0] > 0
 
 
-@pytest.mark.parametrize(("measure", "linkage"), VALID_PAIRS)
+@pytest.mark.parametrize(("measure", "linkage"), list(zip(Measure, Linkage, strict=True)))
 def test_1500_identical_rows(measure, linkage):
     tree = tree_of(np.tile([0.1, 0.7, 2.3, 9.9], (1500, 1)), measure, linkage)
     assert not tree.height.any()

@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import smacof
 from sklearn.metrics import silhouette_samples
@@ -9,11 +12,12 @@ from threadpoolctl import threadpool_info
 
 from cintel_engine.cluster import distances, hierarchy, silhouette
 from cintel_engine.cluster.analysis import build_tree, describe_groups, k_chart, kmeans, scale_to_map
+from cintel_engine.cluster.settings import MEASURES_WITH_MEANS, Scaling, linkages_for
 from cintel_engine.errors import Cancelled
 from cintel_engine.progress import Progress, Status
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Kind, Table
-from tests.engine.cluster.oracles import blobs, distance_matrix, prepared, sample_table
+from tests.engine.cluster.oracles import blobs, distance_matrix, prepared, sample_table, table_of
 
 
 @pytest.fixture
@@ -100,7 +104,7 @@ def test_groups_of_measurements_are_named_by_highs_and_lows():
 
 def test_groups_that_nothing_sets_apart_still_have_names():
     analysis = prepared(np.ones((4, 3)))
-    assert [group.name for group in describe_groups(analysis, np.array([0, 0, 1, 1]))] == ["r0", "r2"]
+    assert [group.name for group in describe_groups(analysis, np.array([0, 0, 1, 1]))] == ["r0, r1", "r2, r3"]
     (only,) = describe_groups(analysis, np.zeros(4, int))
     assert only.name == "All people"
     assert np.isnan(only.silhouette)
@@ -130,3 +134,28 @@ def test_every_view_can_be_cancelled_and_gives_the_cores_back(monkeypatch, view,
     with pytest.raises(Cancelled):
         view(prepared(blobs(200, 5, 4)[0], linkage="ward"), Progress(CancelsPartWay()))
     assert [library["num_threads"] for library in threadpool_info()] == before
+
+
+@given(
+    arrays(
+        float,
+        array_shapes(min_dims=2, max_dims=2, max_side=6),
+        elements=st.sampled_from([0, 1, -2, 3.7, np.nan]),
+    ),
+    st.sampled_from(Kind),
+    st.sampled_from(Measure),
+    st.sampled_from(Scaling),
+    st.integers(0, 4),
+)
+def test_every_view_of_any_small_table_is_finite(values, kind, measure, scaling, choice):
+    linkages = linkages_for(measure)
+    analysis = prepared(table_of(values, kind), measure, linkages[choice % len(linkages)], scaling=scaling)
+    tree, drawn = build_tree(analysis), scale_to_map(analysis)
+    assert sorted(tree.order) == list(range(len(values)))
+    assert np.all(np.isfinite(tree.height) & (tree.height >= 0))
+    assert np.isfinite(drawn.points).all()
+    assert 0 <= drawn.stress < 1
+    groups = kmeans(analysis, choice + 1).groups if measure in MEASURES_WITH_MEANS else tree.cut(choice + 1)
+    described = describe_groups(analysis, groups)
+    assert all(group.size and group.name for group in described)
+    assert len(described) == 1 or all(abs(group.silhouette) <= 1 for group in described)
