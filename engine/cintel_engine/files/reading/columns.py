@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from cintel_engine.errors import CintelError
@@ -14,11 +13,14 @@ from cintel_engine.files.reading.vocabulary import Meaning, meaning
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d)\b.{0,30}")
 
 
+_PLAIN = re.compile(r"-?[0-9]{1,20}\.?[0-9]*")
+
+
 @lru_cache(maxsize=4096)
 def number_in(text: str) -> float | None:
     """NaN for a blank, None for text. Only a guide: the decimal mark is not known yet."""
     try:
-        return parse_number(text, ".")
+        return float(text) if _PLAIN.fullmatch(text) else parse_number(text, ".")
     except CintelError:
         return None
 
@@ -28,37 +30,24 @@ def is_number(text: str) -> bool:
     return number is not None and not math.isnan(number)
 
 
-@dataclass(frozen=True, eq=False)
 class Column:
-    position: int
-    heading: str
-    cells: Sequence[str]
-    words: Mapping[str, float | None]
-    """By text in one case."""
-
-    @cached_property
-    def meaning(self) -> Meaning | None:
-        return meaning(self.heading)
-
-    @cached_property
-    def counts(self) -> Counter[str]:
-        return Counter(filter(None, self.cells))
-
-    @cached_property
-    def texts(self) -> Counter[str]:
+    def __init__(
+        self, position: int, heading: str, cells: Sequence[str], words: Mapping[str, float | None]
+    ) -> None:
+        """`words` are the user's, by text in one case."""
+        self.position, self.heading, self.cells, self.words = position, heading, cells, words
+        self.meaning = meaning(heading)
+        self.counts = Counter(filter(None, cells))
+        self.numbers: list[float] = []
+        self.texts: Counter[str] = Counter()
         """The cells that are no number, blank or mapped word."""
-        return Counter(
-            {
-                text: count
-                for text, count in self.counts.items()
-                if number_in(text) is None and text.casefold() not in self.words
-            }
-        )
-
-    @cached_property
-    def numbers(self) -> list[float]:
-        numbers = (self.words.get(text.casefold(), number_in(text)) for text in self.cells if text)
-        return [number for number in numbers if number is not None and not math.isnan(number)]
+        for text in filter(None, cells):
+            is_mapped = text.casefold() in words
+            number = words[text.casefold()] if is_mapped else number_in(text)
+            if number is None and not is_mapped:
+                self.texts[text] += 1
+            elif number is not None and not math.isnan(number):
+                self.numbers.append(number)
 
     @property
     def is_empty(self) -> bool:

@@ -22,7 +22,7 @@ PREVIEW_ROWS = 100
 
 
 def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, progress: Progress) -> Table:
-    plan = make_plan(sheet, options, notes.preview.separator)
+    plan = make_plan(sheet, options, notes.preview.separator, progress)
     _show(plan, notes)
     if plan.doubt:
         raise plan.doubt

@@ -11,6 +11,7 @@ from cintel_engine.files.reading.options import ReadOptions
 from cintel_engine.files.reading.result import ReadError
 from cintel_engine.files.reading.sheet import Sheet
 from cintel_engine.files.reading.vocabulary import meaning
+from cintel_engine.progress import Progress
 
 _MOST_TITLE_LINES = 30
 Rows = dict[int, Row]
@@ -29,10 +30,14 @@ class Outline:
     skipped: list[int]
     """Lines of titles, notes and further header rows."""
 
-    def columns(self, options: ReadOptions) -> list[Column]:
+    def columns(self, options: ReadOptions, progress: Progress) -> list[Column]:
         words = {text.strip().casefold(): number for text, number in options.words.items()}
         cells = zip(*self.rows.values(), strict=True) if self.rows else [()] * len(self.headings)
-        return [Column(at, *pair, words) for at, pair in enumerate(zip(self.headings, cells, strict=True))]
+        columns = []
+        for position, (heading, texts) in enumerate(zip(self.headings, cells, strict=True)):
+            progress.check()
+            columns.append(Column(position, heading, texts, words))
+        return columns
 
 
 def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:

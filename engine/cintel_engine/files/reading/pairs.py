@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.sparse import coo_array, csr_array
 
-from cintel_engine.arrays import Floats, Ints
+from cintel_engine.arrays import Ints
 from cintel_engine.files.reading.cell_reader import CellReader, Lines
 from cintel_engine.files.reading.options import ReadOptions, Role
 from cintel_engine.files.reading.plan import Plan
 from cintel_engine.files.reading.result import Notes
 from cintel_engine.files.reading.sheet import Sheet
+from cintel_engine.files.reading.triples import Triples
 from cintel_engine.files.reading.vocabulary import Meaning, key
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import counted, listed
@@ -61,43 +60,6 @@ class Names:
         return numbers
 
 
-class Triples:
-    """The cells read so far."""
-
-    def __init__(self) -> None:
-        self._rows: list[Ints] = [np.empty(0, np.int32)]
-        self._columns: list[Ints] = [np.empty(0, np.int32)]
-        self._values: list[Floats] = [np.empty(0)]
-
-    def add(self, rows: Ints, columns: Ints, values: Floats) -> None:
-        self._rows.append(rows)
-        self._columns.append(columns)
-        self._values.append(values)
-
-    def matrix(self, shape: tuple[int, int], progress: Progress) -> tuple[csr_array, int]:
-        """The cells, and how many were dropped for a later one in the same place."""
-        rows, columns, values = (
-            _joined(part, progress) for part in (self._rows, self._columns, self._values)
-        )
-        # By way of columns, the indices come out sorted without a sort.
-        by_column = coo_array((values, (rows, columns)), shape).tocsc()
-        progress.update(0.6)
-        repeats = len(values) - by_column.nnz
-        if repeats:  # SciPy has added them up.
-            last = pl.Series(rows.astype(np.int64) * shape[1] + columns).is_last_distinct().to_numpy()
-            by_column = coo_array((values[last], (rows[last], columns[last])), shape).tocsc()
-        del rows, columns, values
-        return by_column.tocsr(), repeats
-
-
-def _joined(pieces: list[Any], progress: Progress) -> Any:
-    """Empties `pieces`, so that a large file is not held twice."""
-    progress.check()
-    whole = np.concatenate(pieces)
-    pieces.clear()
-    return whole
-
-
 def read_pairs(
     sheet: Sheet, plan: Plan, cells: CellReader, options: ReadOptions, notes: Notes, progress: Progress
 ) -> Table:
@@ -130,7 +92,9 @@ def read_pairs(
 def _named_values(lines: Lines, roles: list[Role], person: str) -> pl.DataFrame:
     values = lines.values[:, 0] if lines.values.shape[1] else np.ones(len(lines.numbers))
     frame = pl.DataFrame(
-        {**dict(zip(roles, lines.names, strict=True)), Role.VALUE: values, "line": lines.numbers}
+        [*lines.names, pl.Series(values), pl.Series(lines.numbers)],
+        [*roles, Role.VALUE, "line"],
+        orient="col",
     )
     if Role.NAME not in roles:
         # A personal export also lists what its owner has not rated.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from cintel_engine.files.reading.columns import Column
 from cintel_engine.files.reading.grid_roles import grid_roles
@@ -15,10 +16,12 @@ from cintel_engine.files.reading.services import Service, find_service
 from cintel_engine.files.reading.sheet import Sheet
 from cintel_engine.files.reading.surveys import suggested_words, worded_columns
 from cintel_engine.phrases import format_value, listed
+from cintel_engine.progress import Progress
 
 Roles = dict[int, Role]
 _MISSING_CODES = (99, 999, 9999, -99, -999, -9999)
 _LARGEST_RATING = 20
+_JUDGED_NUMBERS = 5000
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,9 @@ def column_name(column: Column) -> str:
     return column.heading or f"Column {column.position + 1}"
 
 
-def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None) -> Plan:
+def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None, progress: Progress) -> Plan:
     outline = find_outline(sheet, options)
-    columns = outline.columns(options)
+    columns = outline.columns(options, progress)
     chosen = {_position(columns, column): role for column, role in options.roles.items()}
     service = find_service(columns)
     worded = [] if service else worded_columns([each for each in columns[1:] if each.position not in chosen])
@@ -58,8 +61,10 @@ def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None) -> Plan
             answers = {each.position: Role.VALUE for each in worded}
             found = grid_roles(columns, answers | chosen, options.tidy)
     values = [each for each in columns if found.get(each.position) is Role.VALUE]
-    texts = [text for each in values for text in each.counts]
-    decimal = options.decimal or sheet.decimal or decimal_mark(set(texts))
+    texts = list(
+        islice((text for each in values for text in each.counts if not text.isdecimal()), _JUDGED_NUMBERS)
+    )
+    decimal = options.decimal or sheet.decimal or decimal_mark(texts)
     codes = _missing_codes(values)
     words = {**suggested_words([*values, *worded]), **dict.fromkeys(codes)}
     doubt = (

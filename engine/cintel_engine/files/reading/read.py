@@ -9,7 +9,7 @@ from cintel_engine.errors import FileError
 from cintel_engine.files.reading.json_source import read_json
 from cintel_engine.files.reading.options import DEFAULTS, Layout, ReadOptions
 from cintel_engine.files.reading.result import Notes, ReadError, Reading
-from cintel_engine.files.reading.source import ENCODINGS, Source, choose_sheet, table_members
+from cintel_engine.files.reading.source import ENCODINGS, Source, choose_sheet, open_zip, table_members
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Table
 
@@ -64,7 +64,7 @@ def _read_source(source: Source, options: ReadOptions, notes: Notes, progress: P
     if start == b"PAR1":
         return formats.read_parquet(source, options, notes, progress)
     if start != _OLD_EXCEL:
-        with source.open() as file, ZipFile(file) as archive:
+        with source.open() as file, open_zip(file) as archive:
             if not _WORKBOOK_PARTS & set(archive.namelist()):
                 return _read_source(_member(source, archive, options, notes), options, notes, progress)
     return formats.read_workbook(source, options, notes, progress)

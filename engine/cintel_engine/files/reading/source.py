@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from cintel_engine.errors import FileError
 from cintel_engine.files.reading import limits
@@ -77,8 +77,6 @@ class Source:
             other = str(path.with_name(name))
             return Source.of_member(archive, other) if other in archive.namelist() else None
 
-        if info.flag_bits & 1:
-            raise FileError(f"“{path.name}” is protected by a password. Unpack it first.")
         limits.require_modest_packing(path.name, [info])
         return Source(path.name, info.file_size, lambda: archive.open(info), beside)
 
@@ -110,6 +108,18 @@ class Source:
         if found["encoding"] is None:
             raise FileError(f"“{self.name}” is not a table: it is not text, a workbook, Parquet or a zip.")
         return found["encoding"].removesuffix("-sig")
+
+
+def open_zip(file: IO[bytes]) -> ZipFile:
+    try:
+        archive = ZipFile(file)
+    except UnicodeError as error:
+        raise BadZipFile from error
+    if any(member.header_offset < 0 for member in archive.infolist()):
+        raise BadZipFile
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise FileError("The zip is protected by a password. Unpack it first.")
+    return archive
 
 
 def table_members(archive: ZipFile) -> list[str]:

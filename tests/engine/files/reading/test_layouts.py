@@ -3,13 +3,14 @@
 import csv
 import io
 import random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cintel_engine.errors import CintelError
-from cintel_engine.files.reading import text_sheet
+from cintel_engine.files.reading import text_sheet, triples
 from cintel_engine.files.reading.options import Layout, ReadOptions, Role
 from cintel_engine.files.reading.read import read_bytes, read_pasted
 from cintel_engine.files.reading.result import BadCells, Question, ReadError
@@ -34,7 +35,8 @@ FORMS = {
     "pandas pivot": "item,Alien,Brazil\nuser,,\nAnn,4.0,3.5\nBen,2.0,\n",
     "R write.table": '"Alien" "Brazil"\n"Ann" 4 3.5\n"Ben" 2 NA\n',
     "R pairs": '"user" "item" "rating"\n"1" "Ann" "Alien" 4\n"2" "Ann" "Brazil" 3.5\n"3" "Ben" "Alien" 2\n',
-    "a heading on two lines": 'Name,"Rate these\nfilms [Alien]","Rate these\nfilms [Brazil]"\nAnn,4,3.5\nBen,2,',
+    "a heading on two lines": 'Name,"Rate these\nfilms [Alien]","Rate these\nfilms [Brazil]"\n'
+    "Ann,4,3.5\nBen,2,",
     "short lines": "Name,Alien,Brazil\nAnn,4,3.5\nBen,2\n",
     "trailing separators": "Name,Alien,Brazil\nAnn,4,3.5,\nBen,2,,\n",
     "margins": ",,,\n,Club,,\n,Name,Alien,Brazil\n,Ann,4,3.5\n,Ben,2,\n",
@@ -224,6 +226,24 @@ def test_columns_can_be_chosen(read):
 def test_what_looks_wrong_but_may_be_meant_is_kept_and_pointed_out(read, text, told):
     reading = read(text)
     assert len(reading.table.rows) == 3 and told in reading.notices[0] and not reading.clean
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("PQRS"), st.sampled_from("wxyz"), st.sampled_from(["", 0, 1, 2])),
+        min_size=1,
+    )
+)
+def test_the_later_of_repeated_ratings_is_kept(lines):
+    expected = {person: {} for person, _, _ in lines}
+    rated = [line for line in lines if line[2] != ""]
+    for person, item, value in rated:
+        expected[person][item] = value
+    text = "\n".join(",".join(map(str, line)) for line in [("user", "item", "rating"), *lines])
+    with patch.object(triples, "_PIECE_CELLS", 3):
+        reading = read_bytes("ratings.csv", text.encode())
+    assert reading.table.to_dict() == expected
+    assert reading.lossless == (reading.table.by_row.nnz == len(rated))
 
 
 def test_a_file_sorted_by_person(read):
