@@ -34,7 +34,7 @@ class RatingEditor(QLineEdit):
         if event.key() in _ENTER:
             self._enter()
         elif event.key() == Qt.Key.Key_Escape:
-            self._close()
+            self.dismiss()
         else:
             super().keyPressEvent(event)
         event.accept()
@@ -50,12 +50,12 @@ class RatingEditor(QLineEdit):
             QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), plain_tip(str(error)), self)
             self.selectAll()
             return
-        self._close()
+        self.dismiss()
         if not math.isnan(value):
             self.entered.emit(value)
 
-    def _close(self) -> None:
-        if view := self.parentWidget():
+    def dismiss(self) -> None:
+        if self.hasFocus() and (view := self.parentWidget()):
             view.setFocus()
         self.hide()
 
@@ -86,6 +86,8 @@ class SuggestionList(ListingView):
     def show_suggestions(self, suggestions: Suggestions) -> None:
         """For the same people, the cursor stays on its item, or else in its place."""
         same = self.suggestions is not None and self.suggestions.names == suggestions.names
+        if not same:
+            self.editor.dismiss()
         kept, place = (self.current_name, self.currentIndex().row()) if same else (None, 0)
         self.suggestions, listing = suggestions, dict(titled(suggestions.listing))
         names = np.asarray(next(iter(listing.values())))

@@ -13,7 +13,7 @@ from cintel_engine.recommend.methods import make_recommender, needs_model
 from cintel_engine.recommend.recommender import Recommender
 from cintel_engine.recommend.settings import Method
 from cintel_engine.recommend.suggestions import Suggestions, suggest
-from cintel_engine.table import Table
+from cintel_engine.table import Noun, Table
 from cintel_gui import theme
 from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
@@ -135,12 +135,14 @@ class SuggestionsPage(Tab):
         else:
             self._say("No suggestions", suggestions.description)
         names = listed(suggestions.names, 3)
-        self.title.setText(f"Who would like {names}?" if self.document.focus.is_column else f"For {names}")
+        lists_people = suggestions.recommender.table.column_noun is Noun.PERSON
+        self.title.setText(f"Who would like {names}?" if lists_people else f"For {names}")
 
     def _say(self, title: str, advice: str = "") -> None:
         self._overdue.stop()
         self.title.setText("Suggestions")
         self.description.hide()
+        self.list.editor.dismiss()
         self.placeholder.show_message(title, advice)
         self.why.clear()
 
@@ -168,5 +170,5 @@ class SuggestionsPage(Tab):
             set_cells, rows=[table.rows.index(who)], columns=[table.columns.index(what)], values=[value]
         )
         self.document.edit("Rate", on_columns(edit) if focus.is_column else edit)
-        person, item = (what, who) if focus.is_column else (who, what)
+        person, item = (what, who) if table.column_noun is Noun.PERSON else (who, what)
         self.document.notify(f"{person} gave {item} {format_value(value)}.")

@@ -49,12 +49,10 @@ def make_recommender(
     return formula(table, settings, LiveWeights(similarities, settings.neighbours, settings.min_shared))
 
 
-def recommender_for_everyone(
-    table: Table, settings: Settings, progress: Progress = UNWATCHED, model: Model | None = None
-) -> Recommender:
+def recommender_for_everyone(table: Table, settings: Settings, progress: Progress = UNWATCHED) -> Recommender:
     """Finds all the nearest neighbours at once, which pays when most of them will be needed."""
     if needs_model(table, settings) or settings.neighbours is None:
-        return make_recommender(table, settings, progress, model=model)
+        return make_recommender(table, settings, progress)
     return make_recommender(table, settings, neighbours=find_neighbours(table, settings, progress))
 
 

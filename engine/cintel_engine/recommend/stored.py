@@ -8,7 +8,6 @@ import numpy as np
 from cintel_engine.listing import Listing
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.changes import is_same_table
-from cintel_engine.recommend.learning.model import Model
 from cintel_engine.recommend.lists import Lists, top_lists
 from cintel_engine.recommend.methods import compared_table, find_neighbours, recommender_for_everyone
 from cintel_engine.recommend.settings import Settings
@@ -56,11 +55,9 @@ def store_neighbours(table: Table, settings: Settings, progress: Progress = UNWA
     )
 
 
-def store_lists(
-    table: Table, settings: Settings, length: int, progress: Progress = UNWATCHED, model: Model | None = None
-) -> Stored:
+def store_lists(table: Table, settings: Settings, length: int, progress: Progress = UNWATCHED) -> Stored:
     start = perf_counter()
-    recommender = recommender_for_everyone(table, settings, progress.part(0, 0.4), model)
+    recommender = recommender_for_everyone(table, settings, progress.part(0, 0.4))
     progress.update(message="Making every list")
     lists = top_lists(recommender, np.arange(len(table.rows)), length, progress.part(0.4, 1))
     return Stored(table, settings, length, lists, perf_counter() - start)

@@ -91,6 +91,14 @@ def test_rating_in_the_list_can_be_undone(page, document, qtbot, enter, settle):
     assert names(page)[0] == "The Night Listener"
 
 
+def test_a_half_typed_rating_does_not_follow_to_another_person(page, document, qtbot, settle):
+    qtbot.keyClicks(page.list, "4")
+    assert page.list.editor.isVisible()
+    document.set_focus(Focus("Jack Matthews"))
+    settle()
+    assert not page.list.editor.isVisible() and not document.modified
+
+
 def test_an_items_list_is_of_people_and_rates_the_right_cell(page, document, click, enter, settle):
     document.set_focus(Focus("Just My Luck", is_column=True))
     settle()
