@@ -1,7 +1,6 @@
 """Save, Save As and Export Table, and the questions that keep them from losing anything."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -134,8 +133,6 @@ class Saver(QObject):
         return ""
 
     def _write(self, home: Home, overwrite: bool) -> None:
-        if is_project(home.path):
-            self._document.remember("focus", asdict(self._document.focus))
         project = self._document.project
         self._jobs.start(
             _SAVE,

@@ -42,7 +42,8 @@ def fields(texts: pl.Series, separator: str) -> pl.Series:
     """Guarded, and quoted where needed: also for a semicolon, on which many spreadsheets split CSV."""
     guarded = guard(texts)
     quoted = '"' + guarded.str.replace_all('"', '""', literal=True) + '"'
-    return quoted.zip_with(guarded.str.contains(f'[{separator};"\t\r\n]|^ | $'), guarded).alias(texts.name)
+    breaks = ",;" if separator == "," else ""
+    return quoted.zip_with(guarded.str.contains(f'[{breaks}"\t\r\n]|^ | $'), guarded).alias(texts.name)
 
 
 def write_heading(file: BinaryIO, headings: list[str], separator: str, mark_utf8: bool) -> None:

@@ -23,7 +23,7 @@ from cintel_engine.table import Noun, Table, unique_names
 
 DENSE_SHARE = 0.25
 """From about here, a grid's empty fields take less room than the names that pairs repeat."""
-LARGEST_WORD_GRID = 200_000_000
+LARGEST_SPARSE_GRID = 200_000_000
 SAMPLE_CELLS = 20_000
 
 
@@ -57,8 +57,10 @@ def _is_written_as_grid(table: Table, suffix: str, layout: Layout | None) -> boo
         return layout is Layout.GRID
     if suffix == ".parquet" or (suffix == ".xlsx" and not workbook.fits_a_sheet(height, width + 1)):
         return False
-    is_words = table.column_noun is Noun.WORD and height * width <= LARGEST_WORD_GRID
-    if not is_words and table.by_row.nnz < DENSE_SHARE * height * width:
+    is_words = table.column_noun is Noun.WORD
+    is_for_the_book = is_words or (table.kind is Kind.COUNTS and suffix == ".txt")
+    is_dense = table.by_row.nnz >= DENSE_SHARE * height * width
+    if not is_dense and not (is_for_the_book and height * width <= LARGEST_SPARSE_GRID):
         return False
     sample = _first_and_last_rows(table)
     found = _reopened_as_grid(sample)
