@@ -2,11 +2,12 @@
 
 import asyncio
 import time
+from asyncio import Semaphore
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -38,16 +39,13 @@ def refresh(
     arrived: Callable[[Outcome], object] | None = None,
 ) -> list[Outcome]:
     """The outcomes in the order of `feeds`. `arrived` gets each one at once, so Cancel need not lose it."""
-    # Not `asyncio.run`, which on Cancel would wait for name look-ups that cannot be interrupted.
-    with Workers(parse_and_count, len(feeds)) as workers, closing(asyncio.new_event_loop()) as loop:
-        loop.set_default_executor(ThreadPoolExecutor(limits.feeds_at_once))
-        reader = _Reader(
-            limits, Downloader(limits), workers, asyncio.Semaphore(limits.feeds_at_once), arrived
-        )
+    # In a thread of its own, where Ctrl+C cannot strike in the middle of a download.
+    with Workers(parse_and_count, len(feeds)) as workers, ThreadPoolExecutor(1) as thread:
+        reader = _Reader(limits, Downloader(limits), workers, Semaphore(limits.feeds_at_once), arrived)
         try:
-            return loop.run_until_complete(reader.read_all(feeds, progress))
+            return thread.submit(reader.run, feeds, progress).result()
         finally:
-            loop.run_until_complete(loop.shutdown_asyncgens())
+            reader.stop.cancel()
 
 
 @dataclass(frozen=True)
@@ -55,14 +53,25 @@ class _Reader:
     limits: Limits
     downloader: Downloader
     workers: Workers[tuple[Parsed, WordCounts]]
-    places: asyncio.Semaphore
+    places: Semaphore
     arrived: Callable[[Outcome], object] | None
+    stop: Progress = field(default_factory=Progress)
 
-    async def read_all(self, feeds: Sequence[Feed], progress: Progress) -> list[Outcome]:
+    def run(self, feeds: Sequence[Feed], progress: Progress) -> list[Outcome]:
+        # Not `asyncio.run`, which on Cancel would wait for name look-ups that cannot be interrupted.
+        with closing(asyncio.new_event_loop()) as loop:
+            loop.set_default_executor(ThreadPoolExecutor(self.limits.feeds_at_once))
+            try:
+                return loop.run_until_complete(self._read_all(feeds, progress))
+            finally:
+                loop.run_until_complete(loop.shutdown_asyncgens())
+
+    async def _read_all(self, feeds: Sequence[Feed], progress: Progress) -> list[Outcome]:
         tasks = {at: asyncio.create_task(self._read(feeds[at])) for at in _hosts_in_turn(feeds)}
         waiting = set(tasks.values())
         try:
             while waiting:
+                self.stop.check()
                 done = len(feeds) - len(waiting)
                 progress.update(done / len(feeds), f"Read {done:,} of {counted(len(feeds), 'feed')}")
                 _, waiting = await asyncio.wait(waiting, timeout=0.1)
