@@ -19,7 +19,7 @@ from cintel_engine.files.reading.read import read_bytes
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.table import Noun, Table, unique_names
+from cintel_engine.table import Kind, Noun, Table, unique_names
 
 DENSE_SHARE = 0.25
 """From about here, a grid's empty fields take less room than the names that pairs repeat."""
