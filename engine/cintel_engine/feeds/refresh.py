@@ -5,7 +5,7 @@ import time
 from asyncio import Semaphore
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -43,7 +43,10 @@ def refresh(
     with Workers(parse_and_count, len(feeds)) as workers, ThreadPoolExecutor(1) as thread:
         reader = _Reader(limits, Downloader(limits), workers, Semaphore(limits.feeds_at_once), arrived)
         try:
-            return thread.submit(reader.run, feeds, progress).result()
+            reading = thread.submit(reader.run, feeds, progress)
+            while wait([reading], timeout=0.1).not_done:
+                pass  # Ctrl+C is heard only between waits.
+            return reading.result()
         finally:
             reader.stop.cancel()
 
