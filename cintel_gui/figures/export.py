@@ -83,9 +83,8 @@ def _write_jpeg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pr
 
     image, dpi = render_image(sheets[0], progress), sheets[0].dpi
     # Pillow reads Qt's pixels where they are. Without subsampling, thin coloured lines keep their colour.
-    picture = Image.frombuffer(
-        "RGBX", (image.width(), image.height()), image.constBits(), "raw", "RGBX", 0, 1
-    )
+    pixels = np.frombuffer(image.constBits(), np.uint8)
+    picture = Image.frombuffer("RGBX", (image.width(), image.height()), pixels, "raw", "RGBX", 0, 1)
     picture.save(file, "JPEG", quality=options.quality, subsampling=0, dpi=(dpi, dpi))
 
 

@@ -21,6 +21,7 @@ GAP = 0.2
 """The angle left open at the top for the axis, in radians."""
 LABEL_OFFSET = 11
 LARGEST_RADIUS = 1600
+MOST_PIECES_A_RADIAN = 60
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class Polar:
 
     def arcs(self, radii: Floats, starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
         """Short straight pieces, and the arc that each belongs to."""
-        pieces = np.maximum(np.ceil(np.abs(stops - starts) * np.sqrt(radii) * 0.9), 1).astype(np.int64)
+        per_radian = np.minimum(np.sqrt(radii), MOST_PIECES_A_RADIAN)
+        pieces = np.maximum(np.ceil(np.abs(stops - starts) * per_radian), 1).astype(np.int64)
         arc = np.repeat(np.arange(len(pieces)), pieces)
         step = ((stops - starts) / pieces)[arc]
         angles = starts[arc] + (np.arange(len(arc)) - (np.cumsum(pieces) - pieces)[arc]) * step
@@ -105,7 +107,7 @@ class Circle(PlaneFigure):
 
     def _paint_axis(self, canvas: Canvas, polar: Polar) -> None:
         (x, y), style = polar.centre.tolist(), canvas.style
-        for radius, text in polar.radii.ticks(40):
+        for radius, text in polar.radii.ticks(max(40, polar.rim / 12)):
             if radius * GAP > text_width(text, SMALL_SIZE - 2):
                 canvas.text(x, y - radius, text, style.muted, align=Align.CENTRE, size=SMALL_SIZE - 2)
         if self.cut is not None and self.cut <= polar.radii.high:
@@ -151,7 +153,6 @@ class Circle(PlaneFigure):
 
 def _crossing(lines: Floats, box: QRectF) -> Ints:
     """The lines whose bounds meet the box."""
-    low, high = np.minimum(lines[:, :2], lines[:, 2:]), np.maximum(lines[:, :2], lines[:, 2:])
-    return np.flatnonzero(
-        ((low < (box.right(), box.bottom())) & (high > (box.left(), box.top()))).all(axis=1)
-    )
+    x1, y1, x2, y2 = lines.T
+    across = (np.minimum(x1, x2) < box.right()) & (np.maximum(x1, x2) > box.left())
+    return np.flatnonzero(across & (np.minimum(y1, y2) < box.bottom()) & (np.maximum(y1, y2) > box.top()))
