@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats
 from cintel_engine.parallel import spans
+from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Kind, Table
 
 DISLIKE_WEIGHT = 0.25
@@ -51,9 +52,10 @@ class Scale:
         level = self._level(values)
         return np.where(level > 0.5, level**2, DISLIKE_WEIGHT * (2 * level - 1))
 
-    def liking_matrix(self, matrix: csr_array) -> csr_array:
+    def liking_matrix(self, matrix: csr_array, progress: Progress = UNWATCHED) -> csr_array:
         liking = np.empty(matrix.nnz, np.float32)
         for start, stop in spans(matrix.nnz, 1 << 16):
+            progress.check()
             liking[start:stop] = self.liking(matrix.data[start:stop])
         return csr_array((liking, matrix.indices, matrix.indptr), shape=matrix.shape)
 

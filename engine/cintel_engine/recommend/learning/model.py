@@ -50,8 +50,7 @@ def fit_model(table: Table, progress: Progress = UNWATCHED) -> Model:
     fixed = 1500 * sum(table.shape) + 20 * min(len(table.columns), ease.LARGEST_HEAD) ** 2
     require_memory("Learning from", ratings.nnz, "ratings", lambda count: fixed + 28 * count)
     progress.update(0, f"Learning which {table.column_noun.plural} go together")
-    liking = scale.liking_matrix(ratings)
-    progress.check()
+    liking = scale.liking_matrix(ratings, progress)
     popularity, raters = popularity_of(liking), np.diff(table.by_column.indptr)
     head = ease.choose_head(raters)
     gram = ease.gram_matrix(liking, head, progress.part(0, 0.35))
