@@ -25,7 +25,7 @@ SETTLED_SHARE = 0.002
 BATCH_CELLS = 30_000_000
 SINGLE_PRECISION_FROM = 1_000_000
 SPARSE_BELOW = 0.08
-BLOCK_WORK = 2e8
+BLOCK_CELLS = 2_000_000
 
 
 def count_distinct(points: Points) -> int:
@@ -61,9 +61,8 @@ class _Space:
         sparse = points.density < SPARSE_BELOW
         # Where there is a shift, a centre's cells sum to 0, so the shift drops out of every product.
         grid = points.matrix if sparse else points.dense
-        size = int(
-            np.clip(BLOCK_WORK / 100 / points.width / (10 * points.density if sparse else 1), 64, 4096)
-        )
+        cells_a_row = 1 + points.width * (points.density / SPARSE_BELOW if sparse else 1)
+        size = int(np.clip(BLOCK_CELLS / cells_a_row, 64, 4096))
         self.blocks: list[tuple[slice, Any]] = [
             (slice(*span), (grid[slice(*span)] / self.scale).astype(self.dtype, copy=False))
             for span in spans(points.height, size)
@@ -156,6 +155,7 @@ def _seed(space: _Space, starts: int, count: int, random: np.random.Generator, p
 
 
 def _settle(space: _Space, starts: list[_Start], table: Floats, tolerated: int, progress: Progress) -> None:
+    """`table` holds, for each start, the squared distances from its centres to every point."""
     count, active = table.shape[1], list(range(len(starts)))
     for step in range(MOST_STEPS):
         stepping = _still(progress, step / (step + 10))

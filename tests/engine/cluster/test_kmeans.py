@@ -80,6 +80,10 @@ def test_constant_rows_get_no_group_of_their_own():
     assert kmeans(prepared([[5, 5], [3, 3]], "pearson"), 2).total_distance == 2
 
 
+def test_a_table_of_zeros_is_one_group():
+    assert kmeans(prepared(table_of(np.zeros((5, 3)), Kind.COUNTS)), 2).groups.tolist() == [0] * 5
+
+
 def test_blanks_are_mentioned():
     assert "blank" in kmeans(prepared(sample_table("blanks"), "pearson"), 3).notices[0]
 
