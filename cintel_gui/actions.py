@@ -70,6 +70,7 @@ class Actions:
             Command("&New", session.new, Key.New, "new"),
             Command("&Open…", session.open, Key.Open, "open"),
             recent,
+            Command("Open &with Options…", partial(session.open, preview=True)),
             Command("Open from Clip&board", window.open_clipboard),
             self._menu("Sa&mples", sample_entries),
             SEPARATOR,

@@ -25,10 +25,12 @@ GIL_TURN = 0.0002
 
 def run_window(path: Path | None) -> int:
     with opened_window("ratings" if path else "recommendations") as window:
-        if path:
-            QTimer.singleShot(0, window, lambda: window.open_files([path]))
-        else:
-            QTimer.singleShot(0, window, window.session.offer_recovery)
+
+        def begin() -> None:
+            if not window.session.offer_recovery() and path:
+                window.open_files([path])
+
+        QTimer.singleShot(0, window, begin)
         return QApplication.exec()
 
 

@@ -131,7 +131,8 @@ class Document(QObject):
         self._become(replace(snapshot, settings={n: s for n, s in settings.items() if n in snapshot.tables}))
 
     def _remembered_focus(self) -> Focus:
-        return Focus(**self.settings(FOCUS)).within(self.table)
+        kept = self.settings(FOCUS)
+        return Focus(str(kept.get("name", "")), bool(kept.get("is_column"))).within(self.table)
 
     def _become(self, project: Project) -> None:
         before, focus_before, self.project = self.project, self.focus, project

@@ -133,5 +133,5 @@ class MainWindow(QMainWindow):
     def _show_state(self) -> None:
         # Qt takes [*] as the place of the modified mark, and a doubled one as text.
         self.setWindowTitle(f"{self.session.title.replace('[*]', '[*][*]')}[*] – Cintel")
-        self.setWindowModified(self.document.modified)
+        self.setWindowModified(self.session.has_unsaved_work)
         self.commands["Remove Table"].setEnabled(len(self.document.project.tables) > 1)

@@ -50,6 +50,10 @@ class Session(QObject):
     def title(self) -> str:
         return self._saver.title
 
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self._saver.has_unsaved_work
+
     def recent_files(self) -> list[Path]:
         return recent.files()
 
@@ -75,10 +79,11 @@ class Session(QObject):
     def open_sample(self, project: Project) -> None:
         self.when_safe_to_discard(lambda: self._show(project, project.current))
 
-    def open(self, path: Path | None = None) -> None:
+    def open(self, path: Path | None = None, preview: bool = False) -> None:
+        """`preview` shows the import options even for a clean file."""
         filters = [f"Projects and tables (*{PROJECT_SUFFIX} {_TABLE_PATTERNS})", PROJECT_FILTER, _ANY_FILE]
         if chosen := path or dialogs.ask_open_path(self._window, "Open", filters):
-            self.when_safe_to_discard(lambda: self._read(chosen.absolute()))
+            self.when_safe_to_discard(lambda: self._read(chosen.absolute(), preview))
 
     def import_table(self, path: Path | None = None) -> None:
         """Add a file's table, or a project's tables, to this project as one undo step."""
@@ -117,7 +122,9 @@ class Session(QObject):
             lambda project: self.when_safe_to_discard(lambda: show(project)),
         )
 
-    def _start_reading(self, path: Path, done: Callable[[Project, Reading | None], None]) -> None:
+    def _start_reading(
+        self, path: Path, done: Callable[[Project, Reading | None], None], preview: bool = False
+    ) -> None:
         if is_project(path):
             self._jobs.start(
                 _OPEN,
@@ -126,9 +133,11 @@ class Session(QObject):
                 lambda project: done(project, None),
             )
         else:
-            self.importer.read(path, lambda reading: done(Project.of(path.stem, reading.table), reading))
+            self.importer.read(
+                path, lambda reading: done(Project.of(path.stem, reading.table), reading), preview
+            )
 
-    def _read(self, path: Path) -> None:
+    def _read(self, path: Path, preview: bool) -> None:
         stamp = stamp_of(path)  # Before reading, so that a change made meanwhile is noticed too.
         if stamp is None:
             recent.remove(path)
@@ -138,6 +147,7 @@ class Session(QObject):
 
         def show(project: Project, reading: Reading | None) -> None:
             recent.add(path)
+            dialogs.remember_folder(path)
             self._show(project, path.stem, Home(path, stamp, reading.layout if reading else None))
             self._take_note(path, reading)
 
@@ -150,7 +160,7 @@ class Session(QObject):
             else:
                 self.when_safe_to_discard(lambda: show(project, reading))
 
-        self._start_reading(path, arrive)
+        self._start_reading(path, arrive, preview)
 
     def _show(self, project: Project, name: str, home: Home | None = None, saved: bool = True) -> None:
         self._latest_opening = object()

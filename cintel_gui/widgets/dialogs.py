@@ -84,6 +84,11 @@ def ask_save_path(parent: QWidget | None, title: str, name: str, filters: Sequen
     return next(iter(_ask_paths(dialog)), None)
 
 
+def remember_folder(path: Path) -> None:
+    """The next file dialog starts beside this file."""
+    QSettings().setValue("folder", str(path.parent))
+
+
 def _box(
     parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str, details: str = ""
 ) -> QMessageBox:
@@ -108,5 +113,5 @@ def _file_dialog(
 def _ask_paths(dialog: QFileDialog) -> list[Path]:
     paths = [Path(name) for name in dialog.selectedFiles()] if run(dialog) else []
     if paths:
-        QSettings().setValue("folder", str(paths[0].parent))
+        remember_folder(paths[0])
     return paths
