@@ -46,6 +46,8 @@ def _beside_surprise(report, folder):
         for person, rated in trainset.ur.items()
     }
     report.ratio("1M ratings, CSV to a table", ours, "Surprise", theirs, at_least=8)
+    parsing, _ = timed(lambda: Dataset.load_from_file(str(path), reader))
+    report.ratio("The same, with Surprise building no table", ours, "Surprise", parsing)
 
 
 def _growth(report, folder):
