@@ -49,14 +49,19 @@ def _labels(columns: list[Column]) -> Iterator[Column]:
     varied = [each for each in texts if each.variety > _VARIED]
     yield from (each for each in varied if each.meaning is Meaning.NAME)
     yield from (each for each in varied if each.meaning in (*_NAMING, Meaning.ITEM))
-    yield from (each for each in varied if each.position < start)
+    has_ids = any(map(_is_respondent_id, columns))
+    yield from (each for each in varied if each.position < start and (each.variety > 0.9 or not has_ids))
+    yield from (each for each in columns if _is_respondent_id(each))
     if is_corner or first in texts or (first.texts and first.variety == 1):
         yield first
-    yield from (each for each in columns if each.meaning is Meaning.PERSON and each.variety == 1)
     if len(texts) == 1 and texts[0].variety == 1:
         yield texts[0]
     if (first.is_time and not texts) or (first.is_counter and len(first.cells) > 5):
         yield first
+
+
+def _is_respondent_id(column: Column) -> bool:
+    return column.meaning is Meaning.PERSON and key(column.heading).endswith("id") and column.variety == 1
 
 
 def _is_bookkeeping(column: Column, name: int) -> bool:
