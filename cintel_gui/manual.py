@@ -34,7 +34,8 @@ def show_about(parent: QWidget) -> None:
         "<p>The classic methods and the critics sample follow Toby Segaran’s <i>Programming Collective "
         "Intelligence</i>. The default recommender builds on Harald Steck’s EASE. "
         "MovieLens is by GroupLens.</p>"
-        "<p>Built with Qt for Python, NumPy, SciPy, Numba, Polars, Pillow, ICU, feedparser and httpx.</p>",
+        "<p>Built with Qt for Python, NumPy, SciPy, Numba, Polars, Pillow, ICU, feedparser and httpx. "
+        "Stop words are from Stopwords ISO.</p>",
     )
 
 

@@ -1,5 +1,7 @@
 """Colours and icons, all derived from the system's palette so that light and dark both work."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QByteArray, QRect, QRectF, QSettings, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -51,9 +53,12 @@ def is_dark(palette: QPalette) -> bool:
 
 
 def mix(start: QColor, end: QColor, share: float) -> QColor:
-    channels = zip(*((colour.red(), colour.green(), colour.blue()) for colour in (start, end)), strict=True)
-    red, green, blue = (round(a + (b - a) * share) for a, b in channels)
-    return QColor(red, green, blue)
+    return QColor(*_mixed(start.rgb(), end.rgb(), share))
+
+
+@lru_cache(maxsize=1024)
+def _mixed(start: int, end: int, share: float) -> list[int]:
+    return [round((start >> at & 255) * (1 - share) + (end >> at & 255) * share) for at in (16, 8, 0)]
 
 
 def accent(palette: QPalette) -> QColor:
@@ -66,7 +71,7 @@ def warning(palette: QPalette) -> QColor:
 
 def muted(palette: QPalette) -> QColor:
     """For text that explains rather than informs."""
-    return mix(palette.text().color(), palette.base().color(), 0.38)
+    return mix(palette.text().color(), palette.base().color(), 0.26 if is_dark(palette) else 0.38)
 
 
 def hairline(palette: QPalette) -> QColor:

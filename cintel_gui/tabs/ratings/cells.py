@@ -1,16 +1,12 @@
-"""How a cell is drawn and typed into."""
-
-import math
+"""Typing into a cell."""
 
 from PySide6.QtCore import QAbstractItemModel, QPoint, Qt, Signal
-from PySide6.QtGui import QPainter, QPen, QValidator
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cintel_engine.clipboard import parse_entry
 from cintel_engine.errors import CintelError
-from cintel_engine.summary import Summary
 from cintel_engine.table import Kind
-from cintel_gui import theme
 from cintel_gui.tabs.ratings.model import GridModel
 from cintel_gui.widgets.table_view import Index
 from cintel_gui.widgets.text import plain_label
@@ -57,25 +53,6 @@ class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: GridModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
-        self.summary = Summary()
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        value, palette, rect = self._model.value(index.row(), index.column()), option.palette, option.rect
-        accent, colour = theme.accent(palette), palette.base().color()
-        is_absent = math.isnan(value) or (value == 0 and self._model.table.kind is Kind.COUNTS)
-        if not is_absent:
-            colour = theme.mix(colour, accent, 0.07 + 0.43 * self.summary.strength(value))
-        if option.state & QStyle.StateFlag.State_Selected:
-            colour = theme.mix(colour, palette.text().color(), 0.14)
-        painter.fillRect(rect, colour)
-        painter.setPen(theme.hairline(palette))
-        painter.drawPolyline([rect.bottomLeft(), rect.bottomRight(), rect.topRight()])
-        if not math.isnan(value):
-            painter.setPen(theme.muted(palette) if is_absent else palette.text().color())
-            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, f"{value:.7g}")
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(QPen(accent, 2, j=Qt.PenJoinStyle.MiterJoin))
-            painter.drawRect(rect.adjusted(1, 1, -1, -1))
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QWidget
 
 from cintel_engine import edits
@@ -18,6 +18,7 @@ from cintel_engine.table import Kind, Table
 from cintel_gui.tabs.ratings.cells import CellDelegate
 from cintel_gui.tabs.ratings.editor import QUICK_CELLS, Editor
 from cintel_gui.tabs.ratings.model import GridModel
+from cintel_gui.tabs.ratings.painting import paint_cells
 from cintel_gui.widgets.table_view import HORIZONTAL, VERTICAL, TableView, selected_spans
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -31,6 +32,7 @@ class Grid(TableView):
         super().__init__()
         self._editor = editor
         self._is_transposed = False
+        self._summary = Summary()
         self.grid_model = GridModel(self)
         self.cells = CellDelegate(self.grid_model, self)
         self.setModel(self.grid_model)
@@ -56,7 +58,7 @@ class Grid(TableView):
         self.column_header.viewport().update()
 
     def set_summary(self, summary: Summary) -> None:
-        self.cells.summary = summary
+        self._summary = summary
         self.viewport().update()
 
     def go_to(self, row: int, column: int) -> None:
@@ -136,12 +138,16 @@ class Grid(TableView):
         if hint != QAbstractItemDelegate.EndEditHint.NoHint:
             self.entry_ended.emit()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            paint_cells(painter, self, self.grid_model, self._summary)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.resized.emit()
 
     def _enter(self, row: int, column: int, value: float) -> None:
-        model, summary = self.grid_model, self.cells.summary
+        model, summary = self.grid_model, self._summary
         cell = [model.rows[row]], [model.columns[column]], [value]
         self._apply(
             "Clear" if math.isnan(value) else "Typing", lambda table, _: edits.set_cells(table, *cell), True
