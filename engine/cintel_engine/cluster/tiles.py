@@ -13,6 +13,7 @@ from cintel_engine.cluster.points import Points, has_blanks
 from cintel_engine.cluster.scaling import column_sums
 from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import summing_kernel
+from cintel_engine.parallel import CORES
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.similarity.scorer import Scorer
 from cintel_engine.table import Table
@@ -21,6 +22,8 @@ from cintel_engine.table import Table
 PRODUCT_CELL, BIT, DIFFERENCE_CELL, PEARSON_CELL = 0.04, 0.008, 0.15, 0.4
 WALK_STEP, WALK_PAIR = 3.0, 20.0
 TILE_TIME = 5e7
+CELLS_IN_FLIGHT = 2**21
+"""Over the tiles of all cores."""
 
 # A squared distance this small beside the squared lengths has lost too many digits in a product.
 CANCELLATION = 1e-5
@@ -54,7 +57,7 @@ class ProductTiler:
         self._grid, self._is_unit = points.dense, points.is_unit
         # Length 1 for a row with no direction puts it at distance 1 from every other.
         self._squares = points.squares + points.directionless
-        side = int(np.clip(np.sqrt(TILE_TIME / PRODUCT_CELL / points.width), 16, 1024))
+        side = int(np.sqrt(np.clip(TILE_TIME / PRODUCT_CELL / points.width, 256, CELLS_IN_FLIGHT / CORES)))
         self.shape = (side, side)  # Square, so that NumPy does half the work on the diagonal.
 
     def tile(self, rows: slice | Ints, others: slice) -> Floats:
