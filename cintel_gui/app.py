@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -44,11 +44,7 @@ def opened_window(first_tab: str) -> Iterator[MainWindow]:
     QApplication.setWindowIcon(QIcon(str(ICONS / "cintel.svg")))
     theme.choose(theme.chosen())
     sys.setswitchinterval(GIL_TURN)
-    # A collection that starts in a worker could destroy a widget there, so only this timer starts one.
-    gc.disable()
-    collector = QTimer(application, interval=1000)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
+    _Collector(application)
     jobs = Jobs()
     window = MainWindow(Document(), jobs, first_tab)
     window.session.open_sample(samples.critics())
@@ -64,9 +60,23 @@ def opened_window(first_tab: str) -> Iterator[MainWindow]:
         jobs.shut_down()
 
 
-def _collect_garbage() -> None:
-    """Young objects only: a full pass over the libraries' own objects would stall the window."""
-    gc.collect(1)
+class _Collector(QTimer):
+    """Collects garbage on the GUI thread only: a collection in a worker could destroy a widget there."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._modules_seen = 0
+        gc.disable()
+        self.timeout.connect(self._collect)
+        self.start(2000)
+
+    def _collect(self) -> None:
+        if len(sys.modules) == self._modules_seen:
+            gc.collect()
+        else:
+            # Libraries bring so many lasting objects that going through them would stall the window.
+            self._modules_seen = len(sys.modules)
+            gc.freeze()
 
 
 class _CrashReporter:

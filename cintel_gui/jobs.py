@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -40,6 +41,8 @@ class _Worker(QThread):
         try:
             self.result = self._work(self.job.progress)
         except Exception as error:
+            # The frames hold the job's arrays, which can be gigabytes.
+            traceback.clear_frames(error.__traceback__)
             self.error = error
 
 

@@ -1,6 +1,8 @@
 import threading
 import time
+import weakref
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
@@ -67,3 +69,19 @@ def test_shutting_down_stops_the_threads_without_calling_back(jobs, settle):
     jobs.shut_down()
     settle()
     assert calls == []
+
+
+def test_a_cancelled_job_lets_go_of_its_memory(jobs, settle):
+    held, has_started = [], threading.Event()
+
+    def work(progress):
+        array = np.zeros(10)
+        held.append(weakref.ref(array))
+        has_started.set()
+        until_cancelled(progress)
+
+    jobs.start("key", "Working", work, pytest.fail)
+    has_started.wait()
+    jobs.cancel("key")
+    settle()
+    assert held[0]() is None
