@@ -4,15 +4,17 @@ Such a pair counts as unrelated: distance 1 (a similarity of 0) or, under Euclid
 distance measured.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.cluster.blas import serial_blas
 from cintel_engine.cluster.points import Points, has_blanks, points_of
-from cintel_engine.cluster.tiles import Tiler, quickest_tiler
+from cintel_engine.cluster.tiles import ProductTiler, RoughTiler, Tiler, quickest_tiler
 from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.kernels import kernel
 from cintel_engine.memory import require_memory
@@ -63,22 +65,30 @@ class Distances:
 
     def square(self, progress: Progress, squared: bool = False) -> Measured:
         """Every pair, in a matrix that the caller may overwrite. `squared` applies to Euclidean only."""
-        require_memory("Clustering", self.count, self.table.row_noun.plural, lambda rows: 8 * rows * rows)
-        matrix = np.empty((self.count, self.count))
+        matrix = self._symmetric(partial(self._tile, squared=squared), np.float64, progress.part(0, 0.95))
+        return self._completed(np.arange(self.count), matrix, progress.part(0.95, 1))
+
+    def rough_square(self, progress: Progress) -> Floats | None:
+        """`square` in single precision and without its diagonal, if it is a product of unit rows."""
+        if not (isinstance(self._tiler, ProductTiler) and self.points.is_unit):
+            return None
+        return self._symmetric(RoughTiler(self._tiler, self.points).tile, np.float32, progress)
+
+    def _symmetric(
+        self, tile: Callable[[slice, slice], Floats], dtype: DTypeLike, progress: Progress
+    ) -> Floats:
+        cell = np.dtype(dtype).itemsize
+        require_memory("Clustering", self.count, self.table.row_noun.plural, lambda rows: cell * rows * rows)
+        matrix = np.empty((self.count, self.count), dtype)
         down, across = self._tiler.shape
 
         def fill(piece: tuple[slice, slice]) -> None:
-            rows, others = piece
-            _place_both_ways(matrix, self._tile(rows, others, squared), rows.start, others.start)
+            _place_both_ways(matrix, tile(*piece), piece[0].start, piece[1].start)
 
-        pieces = [
-            (slice(*rows), slice(*others))
-            for rows in spans(self.count, down)
-            for others in spans(rows[1], across)
-        ]
+        pieces = [(slice(*a), slice(*b)) for a in spans(self.count, down) for b in spans(a[1], across)]
         with serial_blas():
-            map_parallel(fill, pieces, progress.part(0, 0.95))
-        return self._completed(np.arange(self.count), matrix, progress.part(0.95, 1))
+            map_parallel(fill, pieces, progress)
+        return matrix
 
     def lines(self, rows: Ints, progress: Progress) -> Measured:
         lines = np.empty((len(rows), self.count))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.cluster.chain import merge_by_chain
+from cintel_engine.cluster.chain import TooRough, merge_by_chain
 from cintel_engine.cluster.distances import Distances
 from cintel_engine.cluster.means import BYTES_A_CELL, merge_by_means
 from cintel_engine.cluster.midpoint import merge_by_midpoint
@@ -18,6 +18,7 @@ from cintel_engine.similarity.measures import Measure
 
 LARGEST_MATRIX = 1.5e9
 """In bytes. Past this size the matrix is avoided where the linkage allows."""
+ROUGH_FROM_CELLS = 1_000_000
 WIDE = 200
 """Beyond this many columns the matrix is ever more the quicker way, and may be larger in proportion."""
 
@@ -31,6 +32,8 @@ def grow_tree(distances: Distances, linkage: Linkage, progress: Progress) -> Tre
     if _goes_by_means(distances, linkage):
         progress.update(0, "Merging clusters")
         gone, kept, heights = merge_by_means(distances.points, ward, progress)
+    elif merges := _from_rough_matrix(distances, linkage, progress):
+        gone, kept, heights = merges
     else:
         progress.update(0, "Measuring distances")
         measured = distances.square(progress.part(0, 0.7), squared)
@@ -61,6 +64,25 @@ def _goes_by_means(distances: Distances, linkage: Linkage) -> bool:
         "Clustering", count, distances.table.row_noun.plural, lambda rows: BYTES_A_CELL * rows * width
     )
     return True
+
+
+def _from_rough_matrix(
+    distances: Distances, linkage: Linkage, progress: Progress
+) -> tuple[Ints, Ints, Floats] | None:
+    """The exact merges, where a single-precision matrix is enough to find them."""
+    count, width = distances.table.shape
+    # A wide table's rounding, and the cost of settling a doubt, grow with its width.
+    if linkage is not Linkage.AVERAGE or count * width < ROUGH_FROM_CELLS or width > count:
+        return None
+    progress.update(0, "Measuring distances")
+    matrix = distances.rough_square(progress.part(0, 0.6))
+    if matrix is None:
+        return None
+    progress.update(0.6, "Merging clusters")
+    try:
+        return merge_by_chain(matrix, linkage, progress.part(0.6, 1), distances.points.dense)
+    except TooRough:
+        return None
 
 
 def _numbered(gone: Ints, kept: Ints, heights: Floats, by_height: bool, notices: tuple[str, ...]) -> Tree:

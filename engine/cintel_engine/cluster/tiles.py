@@ -67,6 +67,17 @@ class ProductTiler:
         return tile
 
 
+class RoughTiler:
+    """The same for unit rows, in single precision."""
+
+    def __init__(self, exact: ProductTiler, points: Points) -> None:
+        self.shape, self._grid = exact.shape, points.dense.astype(np.float32)
+
+    def tile(self, rows: slice | Ints, others: slice) -> Floats:
+        tile: Floats = self._grid[rows] @ self._grid[others].T
+        return np.abs(np.subtract(1, tile, out=tile), out=tile)
+
+
 class CellTiler:
     def __init__(self, table: Table, measure: Measure, pair_time: float) -> None:
         self._measure, self._cells = measure, cells_of(table, measure)

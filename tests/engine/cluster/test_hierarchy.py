@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from cintel_engine import memory
 from cintel_engine.cluster import chain, hierarchy, means
 from cintel_engine.cluster.analysis import build_column_tree, build_tree
+from cintel_engine.cluster.distances import Distances
 from cintel_engine.cluster.settings import Linkage, linkages_for
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.errors import TooLargeError
@@ -130,6 +131,21 @@ def test_the_tree_is_the_same_without_the_matrix(monkeypatch, measure, linkage, 
     monkeypatch.setattr(hierarchy, "merge_by_chain", None)
     monkeypatch.setattr(means, "TILE_CELLS", 10_000)
     np.testing.assert_allclose(tree_of(values, measure, linkage).height, with_matrix.height, rtol=1e-8)
+
+
+@pytest.mark.parametrize("measure", ["pearson", "cosine"])
+@pytest.mark.parametrize(("close_rows", "stays_rough"), [(0, True), (40, True), (400, False)])
+def test_a_rough_matrix_gives_the_exact_tree(monkeypatch, measure, close_rows, stays_rough):
+    values = blobs(400, 9, 6, spread=0.5)[0]
+    values[:close_rows] = values[0] + 1e-4 * values[:close_rows]  # Too close for single precision.
+    values[-1] = values[-2]
+    exact = tree_of(values, measure, "average")
+    monkeypatch.setattr(hierarchy, "ROUGH_FROM_CELLS", 0)
+    if stays_rough:
+        monkeypatch.setattr(Distances, "square", None)
+    tree = tree_of(values, measure, "average")
+    np.testing.assert_allclose(tree.height, exact.height, rtol=0, atol=1e-14)
+    assert (tree.height[0], merged_rows(tree)) == (0, merged_rows(exact))
 
 
 @pytest.mark.parametrize(("measure", "linkage"), VALID_PAIRS)
