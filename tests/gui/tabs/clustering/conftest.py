@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from cintel_engine.project import Project
+from tests.gui import driving
 from tests.gui.conftest import PATIENCE
 from tests.gui.figures.drawn import blobs
 
@@ -35,8 +36,7 @@ def described(qtbot, settle):
 @pytest.fixture
 def choose(settle):
     def choose(box, text):
-        box.setCurrentIndex(box.findText(text, Qt.MatchFlag.MatchStartsWith))
-        box.activated.emit(box.currentIndex())
+        driving.choose(box, text)
         settle()
 
     return choose

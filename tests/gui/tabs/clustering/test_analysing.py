@@ -115,7 +115,7 @@ def test_a_name_stays_with_its_members(qtbot, tab, described):
 
 
 def test_settings_cut_and_names_are_kept_in_the_project(qtbot, document, tab, choose, described, settle):
-    choose(tab.controls.method_box, "Complete")
+    choose(tab.controls.method_box, "Complete linkage")
     tab.controls.seed_box.setValue(7)
     settle()
     tab.analysis.exploration.cut_at(tab.analysis.scene.result.height[-5] + 1e-9)
@@ -141,7 +141,7 @@ def test_a_group_becomes_a_table_of_the_original_values(qtbot, document, open_ta
     tab = open_table(table.transposed() if columns else table)
     tab.analysis.set_axis(columns)
     settle()
-    choose(tab.controls.scaling_box, "Standardise")
+    choose(tab.controls.scaling_box, "Standardise columns")
     tab.groups_panel.groups_view.selectRow(1)
     rows = tab.analysis.exploration.selection.tolist()
     qtbot.mouseClick(tab.groups_panel.table_button, LEFT)
