@@ -23,6 +23,11 @@ class Scale:
     start: float
     end: float
 
+    @property
+    def pitch(self) -> float:
+        """The distance between the places of two values that differ by 1."""
+        return (self.end - self.start) / (self.high - self.low)
+
     def place(self, values: ArrayLike) -> Floats:
         share = (np.asarray(values, dtype=np.float64) - self.low) / (self.high - self.low)
         return self.start + share * (self.end - self.start)

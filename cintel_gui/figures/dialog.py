@@ -1,6 +1,6 @@
 """The one export dialog, for every figure."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -169,17 +169,13 @@ class ExportDialog(QDialog):
         if path := dialogs.ask_save_path(self, "Export Figure", self._name + suffix, filters):
             QSettings().setValue("figure format", suffix)
             work = partial(save_figure, self.figure, path, self.options)
-            done = partial(
-                _report, self.parentWidget(), self._document, f"Exported “{path.name}”.", self.notice.text()
-            )
+            done = self._reporter(f"Exported “{path.name}”.")
             self._jobs.start(f"export {path}", f"Exporting {path.name}", work, done)
             self.accept()
 
     def _copy(self) -> None:
         work = partial(_clipboard_image, self.figure, self.options)
-        report = partial(
-            _report, self.parentWidget(), self._document, "Copied the figure.", self.notice.text()
-        )
+        report = self._reporter("Copied the figure.")
 
         def done(result: tuple[QImage, str]) -> None:
             QGuiApplication.clipboard().setImage(result[0])
@@ -187,6 +183,10 @@ class ExportDialog(QDialog):
 
         self._jobs.start("copy figure", "Copying the figure", work, done)
         self.accept()
+
+    def _reporter(self, outcome: str) -> Callable[[str], None]:
+        """Outlives the dialog, which closes before the job ends."""
+        return partial(_report, self.parentWidget(), self._document, outcome, self.notice.text())
 
 
 def _clipboard_image(figure: Figure, options: ExportOptions, progress: Progress) -> tuple[QImage, str]:

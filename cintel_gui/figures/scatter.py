@@ -1,6 +1,7 @@
 """Two rows' shared values against each other, with the fitted line."""
 
 import math
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -36,12 +37,9 @@ class Scatter(Figure):
     def paint(self, canvas: Canvas, area: QRectF) -> None:
         plot, style = self._plot(area), canvas.style
         plot.paint_axes(canvas, *self.pair.names)
-        points = plot.points(self._x, self._y)
+        points, line = plot.points(self._x, self._y), self._line(plot)
         with canvas.clipped(plot.box):
-            if self.pair.line:
-                slope, intercept = self.pair.line
-                ends = np.array([plot.x.low, plot.x.high])
-                canvas.lines(plot.points(ends, slope * ends + intercept), style.group(1), 1.8)
+            canvas.lines(line, style.group(1), 1.8)
             # Beyond a few thousand, spots only hide each other: one for each patch of pixels is enough.
             patch = 1 if len(points) < MOST_SPOTS else 5
             for radius in np.unique(self._radii):
@@ -49,7 +47,7 @@ class Scatter(Figure):
                 _, distinct = np.unique(np.round(centres / patch) @ [1, 1j], return_index=True)
                 canvas.dots(centres[distinct], faded(style.accent, 0.75), float(radius))
         if len(self.pair.labels) <= MOST_LABELLED:
-            self._paint_labels(canvas, plot.box, points)
+            self._paint_labels(canvas, plot.box, points, line)
 
     def tip(self, point: QPointF, area: QRectF) -> str:
         near = points_near(self._plot(area).points(self._x, self._y), point, 10)
@@ -64,11 +62,18 @@ class Scatter(Figure):
         both = padded_range(np.append(self._x, self._y), 0.1)
         return Plot.within(area, both, both)
 
+    def _line(self, plot: Plot) -> Floats:
+        """The fitted line's two ends, or none."""
+        if self.pair.line is None:
+            return np.empty((0, 2))
+        (slope, intercept), ends = self.pair.line, np.array([plot.x.low, plot.x.high])
+        return plot.points(ends, slope * ends + intercept)
+
     def _labels(self, spot: int) -> list[str]:
         return [self.pair.labels[at] for at in np.flatnonzero(self._spot_of == spot)]
 
-    def _paint_labels(self, canvas: Canvas, box: QRectF, points: Floats) -> None:
-        """Each in the first free place around its spot. One with no room is left to the tooltip."""
+    def _paint_labels(self, canvas: Canvas, box: QRectF, points: Floats, fitted: Floats) -> None:
+        """Each in a free place by its spot, off the line if it can be. One with no room has its tooltip."""
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for (x, y), r in zip(points, self._radii, strict=True)]
         for spot, ((x, y), radius) in enumerate(zip(points, self._radii, strict=True)):
             labels, gap = self._labels(spot), radius + 4
@@ -76,21 +81,23 @@ class Scatter(Figure):
             width = min(max(text_width(line, SMALL_SIZE) for line in lines), LABEL_WIDTH)
             height = len(lines) * LINE_HEIGHT
             corners = [
-                (x + gap, y - height / 2),
-                (x - gap - width, y - height / 2),
+                *product((x + gap, x - gap - width), (y - height / 2, y, y - height)),
                 (x - width / 2, y + gap),
                 (x - width / 2, y - gap - height),
             ]
-            places = (QRectF(*corner, width, height) for corner in corners)
+            places = [QRectF(*corner, width, height) for corner in corners]
+            places.sort(key=lambda place: _is_crossed(place, fitted))
             place = next((p for p in places if box.contains(p) and not any(map(p.intersects, taken))), None)
             if place is None:
                 continue
             taken.append(place)
             for number, line in enumerate(lines):
-                canvas.text(
-                    place.left(),
-                    place.top() + (number + 0.5) * LINE_HEIGHT,
-                    line,
-                    width=LABEL_WIDTH,
-                    size=SMALL_SIZE,
-                )
+                middle = place.top() + (number + 0.5) * LINE_HEIGHT
+                canvas.text(place.left(), middle, line, width=LABEL_WIDTH, size=SMALL_SIZE)
+
+
+def _is_crossed(box: QRectF, line: Floats) -> bool:
+    if not len(line):
+        return False
+    heights = np.interp([box.left(), box.right()], *line.T)
+    return bool(heights.min() < box.bottom() and heights.max() > box.top())

@@ -16,8 +16,7 @@ def paint_branches(
     canvas: Canvas, branches: Branches, places: Scale, heights: Scale, marks: Marks | None
 ) -> None:
     """Leaves run down the page; without `marks` the tree is that of the columns, and they run across."""
-    pitch = (places.end - places.start) / (places.high - places.low)
-    elbows = branches.elbows(places.low, places.high, 2 / (pitch * canvas.detail))
+    elbows = branches.elbows(places.low, places.high, 2 / (places.pitch * canvas.detail))
     # Far-off ends would overflow the rasteriser, so they stop just out of sight.
     start, end = (np.maximum(heights.place(each), heights.end - 30) for each in (elbows.start, elbows.end))
     limits = places.start - 4, places.end + 4
@@ -33,7 +32,7 @@ def paint_branches(
         canvas.rules(ends[:, [1, 0, 3, 2]], canvas.style.muted, 0.7)
         return
     owners = np.append(elbows.node[stems_kept], branches.tree.parent[elbows.node[bars_kept]])
-    boxes = canvas.ruled(ends, 1.3 if pitch >= ROOMY_PITCH else 0.7)
+    boxes = canvas.ruled(ends, 1.3 if places.pitch >= ROOMY_PITCH else 0.7)
     for colour, chosen in by_colour(branches.group_of(owners, marks), canvas.style):
         canvas.boxes(boxes[chosen], colour)
 

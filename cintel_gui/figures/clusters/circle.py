@@ -12,7 +12,7 @@ from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.canvas import Align, Canvas, faded
 from cintel_gui.figures.clusters.branch_painting import telling
 from cintel_gui.figures.clusters.labels import size_and_step, spaced, thinning_notice
-from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour, paint_key
+from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour
 from cintel_gui.figures.clusters.outline import Branches, Outline
 from cintel_gui.figures.clusters.plane import PlaneFigure
 from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, text_width
@@ -37,7 +37,7 @@ class Polar:
 
     @property
     def pitch(self) -> float:
-        return (self.rim + LABEL_OFFSET) * (self.angles.at(1) - self.angles.at(0))
+        return (self.rim + LABEL_OFFSET) * self.angles.pitch
 
     def points(self, angles: Floats, radii: ArrayLike) -> Floats:
         return np.column_stack([np.cos(angles) * radii, np.sin(angles) * radii]) + self.centre
@@ -56,6 +56,7 @@ class Polar:
 class Circle(PlaneFigure):
     outline: Outline
     branches: Branches
+    axis_title: str
     cut: float | None = None
 
     def natural_size(self) -> QSizeF:
@@ -83,9 +84,7 @@ class Circle(PlaneFigure):
     def tip(self, point: QPointF, area: QRectF) -> str:
         rows = self.rows_at(point, area)
         if len(rows) == 1:
-            return (
-                f"{self.outline.labels.names[rows[0]]}\n{self.marks.title(int(self.marks.groups[rows[0]]))}"
-            )
+            return f"{self.outline.labels.names[rows[0]]}\n{self.marks.title_of_row(rows[0])}"
         return f"A branch of {len(rows):,}" if len(rows) else ""
 
     def paint(self, canvas: Canvas, area: QRectF) -> None:
@@ -94,7 +93,9 @@ class Circle(PlaneFigure):
             self._paint_axis(canvas, polar)
             self._paint_branches(canvas, polar, field)
             self._paint_labels(canvas, polar, field)
-        paint_key(canvas, self.key_area(area), self.marks, np.unique(self.marks.groups[self.outline.order]))
+        self.paint_notes(
+            canvas, area, self.outline.order, self.axis_title, thinning_notice(polar.pitch, "row")
+        )
 
     def _polar(self, area: QRectF) -> Polar:
         field = self.field(area)

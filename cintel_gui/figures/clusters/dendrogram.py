@@ -30,6 +30,8 @@ from cintel_gui.figures.clusters.outline import Branches, Outline, runs
 from cintel_gui.figures.figure import Figure
 from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, number_text, text_width
 
+NOTE_PITCH = 13
+
 
 @dataclass(frozen=True, eq=False)
 class Dendrogram(Figure):
@@ -74,11 +76,10 @@ class Dendrogram(Figure):
 
     def omissions(self, size: QSizeF) -> str:
         layout = self.layout(QRectF(QPointF(), size))
-        notices = [thinning_notice(layout.pitch, "row")]
+        notices = self._thinning(layout)
         if layout.label_room < self.outline.label_width:
             notices.append("Long labels are shortened.")
         if self.heat:
-            notices.append(thinning_notice(layout.columns.at(1) - layout.columns.at(0), "column"))
             notices.append(self.heat.notice)
         return " ".join(filter(None, notices))
 
@@ -116,7 +117,7 @@ class Dendrogram(Figure):
         if self.outline.branches and node is not None and node >= len(self.marks.groups):
             tree = self.outline.branches.tree
             return f"A branch of {tree.node_size[node]:,}, joined at {number_text(tree.node_height[node])}"
-        group = self.marks.title(int(self.marks.groups[row]))
+        group = self.marks.title_of_row(row)
         detail = self.heat.describe(row, column) if self.heat and column is not None else group
         return group if point.x() > layout.groups_left else f"{self.outline.label(line)}\n{detail}"
 
@@ -132,6 +133,7 @@ class Dendrogram(Figure):
                 self._paint_collapsed(canvas, layout, branches)
             self._paint_groups(canvas, layout, first, stop)
         self._paint_labels(canvas, layout, first, stop)
+        self._paint_thinning(canvas, layout)
         if self.heat:
             self._paint_heat(canvas, layout, self.heat, area.top())
         if branches and self.cut is not None and self.cut <= layout.heights.high:
@@ -207,12 +209,21 @@ class Dendrogram(Figure):
         inside = (places > layout.body.top() + 1) & (places < layout.body.bottom() - 1)
         for line, y in zip(np.array(lines)[inside].tolist(), places[inside].tolist(), strict=True):
             canvas.text(x, y, self.outline.label(line), width=layout.label_room, size=size)
-        if step == 1:
-            return
-        canvas.boxes(_bands(x - 6, 3, places[inside] - 0.5, places[inside] + 0.5), canvas.style.muted)
-        note = f"1 label in {step:,}" + (" (Ctrl + wheel zooms in)" if self.on_screen else "")
-        y = layout.body.bottom() + 16 if self.heat else layout.body.top() - 20
-        canvas.text(x, y, note, canvas.style.muted, size=SMALL_SIZE)
+        if step > 1:
+            canvas.boxes(_bands(x - 6, 3, places[inside] - 0.5, places[inside] + 0.5), canvas.style.muted)
+
+    def _paint_thinning(self, canvas: Canvas, layout: Layout) -> None:
+        """Unsaid, thinned labels would pass for all the rows or columns that there are."""
+        lines, x = self._thinning(layout), layout.labels_left
+        if lines and self.on_screen and not self.heat:
+            lines.append("Ctrl + wheel zooms in.")
+        top = layout.body.bottom() + NOTE_PITCH if self.heat else layout.body.top() - 2.5 * NOTE_PITCH
+        for number, line in enumerate(lines):
+            canvas.text(x, top + number * NOTE_PITCH, line, canvas.style.muted, size=SMALL_SIZE)
+
+    def _thinning(self, layout: Layout) -> list[str]:
+        columns = thinning_notice(layout.columns.pitch, "column") if self.heat else ""
+        return [notice for notice in (thinning_notice(layout.pitch, "row"), columns) if notice]
 
     def _paint_heat(self, canvas: Canvas, layout: Layout, heat: Heat, top: float) -> None:
         body, columns = layout.body, layout.columns

@@ -54,7 +54,7 @@ class Layout:
 
     @property
     def pitch(self) -> float:
-        return self.body.height() / (self.lines.high - self.lines.low)
+        return self.lines.pitch
 
     @property
     def groups_left(self) -> float:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage
 from cintel_engine.parallel import spans
 from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.canvas import Align, Canvas
-from cintel_gui.figures.clusters.heat import BLANK, Heat, Ramp, colour_table
+from cintel_gui.figures.clusters.heat import BLANK, Heat, Ramp, Shades, colour_table
 from cintel_gui.figures.clusters.labels import size_and_step, spaced
 from cintel_gui.figures.clusters.outline import Outline
 from cintel_gui.figures.text import SMALL_SIZE, number_text, text_width
@@ -29,41 +29,41 @@ def paint_cells(canvas: Canvas, heat: Heat, outline: Outline, lines: Scale, colu
     (first, stop), (left, right) = visible(lines, len(outline)), visible(columns, len(heat.columns))
     top, bottom, x = lines.at(first), lines.at(stop), columns.at(left)
     width = columns.at(right) - x
-    count = max(
-        min(stop - first, round((bottom - top) * min(canvas.detail, 2 if canvas.is_raster else 4))), 1
-    )
+    detail = min(canvas.detail, 2) if canvas.is_raster else canvas.detail
+    count = max(min(stop - first, round((bottom - top) * detail)), 1)
     rows_a_pixel, pitch = (stop - first) / count, (bottom - top) / count
     sampled = first + ((np.arange(count) + 0.5) * rows_a_pixel).astype(np.int64)
     colours = colour_table(heat.values.ramp, canvas.style)
-    paper = QColor(canvas.style.background).rgb()
     for start, end in spans(count, min(int(BAND_HEIGHT / pitch), BAND_CELLS // (right - left))):
         canvas.progress.check()
-        band = sampled[start:end]
-        pixels = colours.take(heat.shades(outline.leading[band], rows_a_pixel)[:, left:right])
-        pixels[outline.sizes[band] > 1] = paper
+        shades = heat.shades(outline.leading[sampled[start:end]], rows_a_pixel)[:, left:right]
         area = QRectF(x, top + start * pitch, width, (end - start) * pitch)
-        _paint_pixels(canvas, pixels, area, enlarge=heat.levels[0].size <= MOST_ENLARGED_CELLS)
+        _paint_shades(canvas, shades, colours, area, enlarge=heat.levels[0].size <= MOST_ENLARGED_CELLS)
+    collapsed = np.flatnonzero(outline.sizes[sampled] > 1)
+    canvas.boxes([(x, top + at * pitch, width, pitch) for at in collapsed], canvas.style.background)
 
 
-def _paint_pixels(canvas: Canvas, pixels: NDArray[np.uint32], area: QRectF, enlarge: bool = False) -> None:
-    height, width = pixels.shape
-    image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
+def _paint_shades(
+    canvas: Canvas, shades: Shades, colours: NDArray[np.uint32], area: QRectF, enlarge: bool = False
+) -> None:
+    packed, (height, width) = np.ascontiguousarray(shades), shades.shape
+    image = QImage(packed.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable(colours.tolist())
+    # A byte a cell keeps an SVG small. It is copied because a PDF may keep it longer than the array lives.
+    image = image.convertToFormat(QImage.Format.Format_RGB32) if canvas.is_raster else image.copy()
     across = max(round(area.width() * canvas.detail), 1)
     if across < width:  # Blend columns that share a pixel, rather than drop some.
         image = image.scaled(across, height, mode=Qt.TransformationMode.SmoothTransformation)
     if enlarge and not canvas.is_raster:  # Some viewers blur a small picture as they stretch it.
         taller = max(round(area.height() / height), 1)
         image = image.scaled(image.width() * max(across // 2 // width, 1), height * taller)
-    # A PDF may keep the picture for longer than the array lives.
-    image = image if canvas.is_raster else image.copy()
     canvas.image(area, image)
 
 
 def paint_column_labels(canvas: Canvas, heat: Heat, columns: Scale, top: float, room: float) -> None:
-    pitch = columns.at(1) - columns.at(0)
     first, stop = visible(columns, len(heat.columns))
-    size, step = size_and_step(pitch)
-    level = heat.columns.label_width + 6 <= pitch
+    size, step = size_and_step(columns.pitch)
+    level = heat.columns.label_width + 6 <= columns.pitch
     shown = np.array(spaced(first, stop, step, np.empty(0, np.int64)))
     places = dict(zip(shown.tolist(), columns.place(shown + 0.5).tolist(), strict=True))
     places = {column: x for column, x in places.items() if columns.start <= x <= columns.end}
@@ -83,7 +83,7 @@ def paint_legend(canvas: Canvas, heat: Heat, x: float, bottom: float) -> None:
     colours = colour_table(values.ramp, style)
     bar = QRectF(x, bottom - 27, LEGEND_WIDTH, 9)
     canvas.text(x, bar.top() - 9, heat.title, style.muted, size=SMALL_SIZE)
-    _paint_pixels(canvas, colours[None, 1:].copy(), bar)
+    _paint_shades(canvas, np.arange(1, 256, dtype=np.uint8)[None], colours, bar)
     low = "≤ " * values.has_lower + number_text(values.low)
     high = "≥ " * values.has_higher + number_text(values.high)
     y = bar.bottom() + 8

@@ -10,11 +10,9 @@ from cintel_engine.cluster.results import KChart
 from cintel_gui.figures.axes import Plot, padded_range
 from cintel_gui.figures.canvas import Canvas, faded
 from cintel_gui.figures.figure import Figure
-from cintel_gui.figures.text import SMALL_SIZE, number_text
+from cintel_gui.figures.text import number_text
 
 TITLES = ("Total distance", "Mean silhouette")
-HINTS = ("Look for the bend", "Higher is better")
-HEADING = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +34,13 @@ class KChartFigure(Figure):
 
     def paint(self, canvas: Canvas, area: QRectF) -> None:
         style, counts = canvas.style, self.chart.counts
-        for plot, values, title, hint in zip(self._plots(area), self._series, TITLES, HINTS, strict=True):
+        for plot, values, title in zip(self._plots(area), self._series, TITLES, strict=True):
             box, known = plot.box, np.isfinite(values)
             if self.chosen in counts:
                 canvas.fill(
                     QRectF(plot.x.at(self.chosen) - 9, box.top(), 18, box.height()), faded(style.accent, 0.16)
                 )
             plot.paint_axes(canvas, "Number of groups (k)", title, whole_x=True)
-            canvas.text(box.left(), box.top() - 11, hint, style.muted, size=SMALL_SIZE)
             points = plot.points(counts[known], values[known])
             canvas.lines(np.hstack([points[:-1], points[1:]]), style.accent, 1.6)
             canvas.dots(points, style.accent)
@@ -53,7 +50,7 @@ class KChartFigure(Figure):
         return self.chart.total_distance, self.chart.silhouette
 
     def _plots(self, area: QRectF) -> list[Plot]:
-        half = QRectF(area.left(), area.top() + HEADING, area.width(), area.height() / 2 - HEADING)
+        half = QRectF(area.left(), area.top(), area.width(), area.height() / 2)
         counts = self.chart.counts.min() - 0.5, self.chart.counts.max() + 0.5
         return [
             Plot.within(half.translated(0, number * area.height() / 2), counts, padded_range(values))

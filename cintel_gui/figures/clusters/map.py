@@ -13,14 +13,14 @@ from cintel_gui.figures.axes import points_near
 from cintel_gui.figures.canvas import Canvas, faded
 from cintel_gui.figures.clusters.label_placing import Ground
 from cintel_gui.figures.clusters.labels import Labels
-from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour, paint_key
+from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour
 from cintel_gui.figures.clusters.plane import PlaneFigure, within
+from cintel_gui.figures.style import LIGHT
 from cintel_gui.figures.text import SMALL_SIZE, shortened, text_width
 
-FEW = 5
+FEW = 12
 MOST_ROUND_DOTS = 2500
 AREA_A_TRY = 1800
-FOOTER = 22
 SCREEN_LABEL_WIDTH = 170
 
 
@@ -48,7 +48,7 @@ class MapFigure(PlaneFigure):
     def spots(self, area: QRectF) -> tuple[Ints, Floats]:
         points, field = self.map.points[self.rows], self.field(area)
         low, high = points.min(axis=0), points.max(axis=0)
-        room = np.maximum([field.width() - 120, field.height() - 2 * FOOTER - 16], 10)
+        room = np.maximum([field.width() - 120, field.height() - 44], 10)
         # One scale for both axes: distances are all that a map says.
         scale = self.lens.zoom / (float(((high - low) / room).max()) or 1.0)
         return self.rows, (points - (low + high) / 2) * (scale, -scale) + self.centre(area)
@@ -58,24 +58,16 @@ class MapFigure(PlaneFigure):
 
     def tip(self, point: QPointF, area: QRectF) -> str:
         rows = self.rows[points_near(self.spots(area)[1], point, 6)].tolist()
-        if not rows:
-            return next(
-                (
-                    self.labels.names[each.row]
-                    for each in self.placed_labels(area)
-                    if each.box.contains(point)
-                ),
-                "",
-            )
-        names = listed([self.labels.names[row] for row in rows])
-        return f"{names}\n{self.marks.title(int(self.marks.groups[rows[0]]))}" if len(rows) == 1 else names
+        rows = rows or [label.row for label in self.placed_labels(area) if label.box.contains(point)]
+        names = listed([self.labels.names[row] for row in rows]) if rows else ""
+        return f"{names}\n{self.marks.title_of_row(rows[0])}" if len(rows) == 1 else names
 
     @property
     def _radius(self) -> float:
         return 4.0 if len(self.rows) <= 300 else 3.0 if len(self.rows) <= 1500 else 2.0
 
     def _frame(self, area: QRectF) -> QRectF:
-        return self.field(area).adjusted(2, 2, 0, -FOOTER)
+        return self.field(area).adjusted(2, 2, 0, -2)
 
     def paint(self, canvas: Canvas, area: QRectF) -> None:
         frame, style, points = self._frame(area), canvas.style, self.spots(area)[1]
@@ -101,24 +93,30 @@ class MapFigure(PlaneFigure):
                 is_dimmed = selected.any() and not self.marks.selected[label.row]
                 colour = style.muted if is_dimmed else style.text
                 canvas.text(label.box.left(), label.box.center().y(), label.text, colour, size=SMALL_SIZE)
-        caption = f"Multidimensional scaling · stress {self.map.stress:.3f} (0 is a perfect fit)"
-        canvas.text(area.left() + 10, area.bottom() - FOOTER / 2, caption, style.muted, size=SMALL_SIZE)
-        paint_key(canvas, self.key_area(area), self.marks, np.unique(self.marks.groups[self.rows]))
+        stress = f"Stress {self.map.stress:.3f} (0 is a perfect fit)"
+        self.paint_notes(canvas, area, self.rows, "Multidimensional scaling", stress)
 
     def placed_labels(self, area: QRectF) -> Iterator[PlacedLabel]:
-        """Selected rows choose first. A label covers no other label and, unless few are selected, no dot."""
+        """A label covers no other label. The first few selected rows may cover dots; the rest may not."""
         frame, points = self._frame(area), self.spots(area)[1]
         shown = within(points, frame)
         ground, selected = Ground(frame, points[shown], self._radius), self.marks.selected[self.rows[shown]]
-        insists = selected & (selected.sum() <= FEW)
         longest = SCREEN_LABEL_WIDTH if self.on_screen else frame.width() / 2
+        tries = max(int(frame.width() * frame.height() / AREA_A_TRY), FEW)
         # Where only some can be tried, those in open ground are the likeliest to have room.
-        turns = np.lexsort((_crowding(points[shown]), ~selected))
-        for turn in turns[: max(int(frame.width() * frame.height() / AREA_A_TRY), FEW)].tolist():
+        turns = np.argsort(_crowding(points[shown]), kind="stable")
+        favoured = turns[selected[turns]][:FEW]
+        turns = np.append(favoured, turns[~np.isin(turns, favoured)])
+        for number, turn in enumerate(turns[:tries].tolist()):
             row, (x, y) = int(self.rows[shown[turn]]), points[shown[turn]].tolist()
-            text = shortened(self.labels.names[row], longest, SMALL_SIZE)
-            if box := ground.claim(x, y, text_width(text, SMALL_SIZE), over_dots=bool(insists[turn])):
+            text = shortened(self._label(row), longest, SMALL_SIZE)
+            if box := ground.claim(x, y, text_width(text, SMALL_SIZE), over_dots=number < len(favoured)):
                 yield PlacedLabel(row, text, box)
+
+    def _label(self, row: int) -> str:
+        """Once the colours repeat, only its number tells a dot's group."""
+        name = self.labels.names[row]
+        return f"{self.marks.groups[row] + 1}. {name}" if self.marks.count > len(LIGHT.groups) else name
 
 
 def _crowding(points: Floats) -> Ints:

@@ -45,6 +45,9 @@ class Marks:
         """With its number, so that colour is never the only clue."""
         return f"{group + 1}. {self.names[group]}" if group in self.names else self.name(group)
 
+    def title_of_row(self, row: int) -> str:
+        return self.title(int(self.groups[row]))
+
 
 def by_colour(groups: Ints, style: Style) -> Iterator[tuple[str, Flags]]:
     """Each colour in use and where it is used, so that shapes can be drawn in batches."""

@@ -7,8 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_gui.figures.clusters.marks import KEY_WIDTH, Marks
+from cintel_gui.figures.canvas import Canvas
+from cintel_gui.figures.clusters.labels import wrapped
+from cintel_gui.figures.clusters.marks import KEY_WIDTH, Marks, paint_key
 from cintel_gui.figures.figure import Figure
+from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE
 
 MOST_ZOOM = 500.0
 
@@ -47,8 +50,15 @@ class PlaneFigure(Figure):
         """The part that is not the key."""
         return area.adjusted(0, 0, -min(KEY_WIDTH, area.width() / 3), 0)
 
-    def key_area(self, area: QRectF) -> QRectF:
-        return area.adjusted(self.field(area).width() + 8, 0, -4, 0)
+    def paint_notes(self, canvas: Canvas, area: QRectF, rows: Ints, *notes: str) -> None:
+        """Beside the field: the key to these rows' groups, and under it how to read the figure."""
+        side = area.adjusted(self.field(area).width() + 8, 0, -4, 0)
+        lines = [line for note in notes if note for line in wrapped(note, side.width(), 3, SMALL_SIZE)]
+        key = side.adjusted(0, 0, 0, -(len(lines) + 0.5) * LINE_HEIGHT)
+        paint_key(canvas, key, self.marks, np.unique(self.marks.groups[rows]))
+        for number, line in enumerate(lines):
+            y = key.bottom() + (number + 0.5) * LINE_HEIGHT
+            canvas.text(side.left(), y, line, canvas.style.muted, width=side.width(), size=SMALL_SIZE)
 
     def centre(self, area: QRectF) -> Floats:
         middle = self.field(area).center()

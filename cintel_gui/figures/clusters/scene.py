@@ -93,7 +93,9 @@ class Scene:
         if kind is FigureKind.HEATMAP and self.heat:
             return Dendrogram(outline, marks, self.axis_title, cut, self.heat)
         if kind is FigureKind.CIRCLE and outline.branches:
-            return Circle(marks=marks, outline=outline, branches=outline.branches, cut=cut)
+            return Circle(
+                marks=marks, outline=outline, branches=outline.branches, axis_title=self.axis_title, cut=cut
+            )
         if kind is FigureKind.MAP and self.map:
             return MapFigure(marks=marks, labels=outline.labels, map=self.map, rows=outline.order)
         if kind is FigureKind.KCHART and self.chart:

@@ -6,14 +6,17 @@ from PySide6.QtCore import QPointF, QRectF
 from scipy.cluster.hierarchy import dendrogram, linkage
 
 from cintel_engine.cluster.tree import Tree
+from cintel_engine.similarity.matches import Pair
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Table
 from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.clusters import heat
 from cintel_gui.figures.clusters.dendrogram_layout import Span
 from cintel_gui.figures.clusters.labels import Labels
+from cintel_gui.figures.clusters.marks import Marks
 from cintel_gui.figures.clusters.outline import Outline
 from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.scatter import Scatter
 from cintel_gui.figures.style import DARK, LIGHT
 from tests.gui.figures.drawn import AWKWARD, blobs, chain, draw, figure_of, scene_of
 
@@ -156,7 +159,60 @@ def test_the_map_has_one_scale_for_both_axes_and_states_its_stress():
     rows, points = figure.spots(AREA)
     ratios = np.hypot(*np.diff(points, axis=0).T) / np.hypot(*np.diff(figure.map.points[rows], axis=0).T)
     assert ratios == pytest.approx(ratios[0])
-    assert any(f"stress {figure.map.stress:.3f}" in text for text in draw(figure).texts)
+    assert any(f"Stress {figure.map.stress:.3f}" in text for text in draw(figure).texts)
+
+
+@pytest.mark.parametrize(
+    ("kind", "noun"), [(FigureKind.TREE, "row"), (FigureKind.CIRCLE, "row"), (FigureKind.HEATMAP, "column")]
+)
+@pytest.mark.parametrize("size", [6, 300])
+def test_a_figure_says_when_only_some_are_labelled(kind, noun, size):
+    texts = draw(figure_of(scene_of(blobs(size, size)), kind)).texts
+    assert any(text.startswith(f"One {noun} in") for text in texts) == (size == 300)
+
+
+def test_a_collapsed_branch_has_no_cells():
+    scene = scene_of(blobs(12))
+    outline = Outline.of(scene.outline.labels, scene.result, collapsed=[12])
+    figure = figure_of(replace(scene, outline=outline), FigureKind.HEATMAP)
+    layout, drawing = figure.layout(AREA), draw(figure)
+    colours = [drawing.colour(layout.columns.at(0.5), layout.lines.at(line + 0.5)) for line in range(11)]
+    assert [colour == LIGHT.background for colour in colours] == (outline.sizes > 1).tolist()
+
+
+@pytest.mark.parametrize("count", [12, 13])
+def test_map_labels_give_the_group_once_colours_repeat(count):
+    figure = figure_of(scene_of(blobs(20), count=count), FigureKind.MAP)
+    label = next(figure.placed_labels(AREA))
+    number = f"{figure.marks.groups[label.row] + 1}. " if count == 13 else ""
+    assert label.text == f"{number}Row {label.row}"
+
+
+def test_a_group_selected_in_a_crowded_map_gets_labels():
+    points = np.random.default_rng(0).uniform(-1, 1, (3000, 2))
+    figure = figure_of(scene_of(blobs(30)), FigureKind.MAP)
+    marks = Marks(np.zeros(3000, int), 1, np.hypot(*points.T) < 0.7)
+    crowded = replace(
+        figure,
+        marks=marks,
+        labels=Labels(["A long name"] * 3000),
+        rows=np.arange(3000),
+        map=replace(figure.map, points=points),
+    )
+    assert sum(marks.selected[label.row] for label in crowded.placed_labels(AREA)) > 5
+
+
+def test_scatter_labels_keep_off_the_fitted_line():
+    values = np.array([1.0, 2, 4])
+    drawing = draw(
+        Scatter(
+            Pair(("x", "y"), ["Ann Example", "Bo Example", "Cy Example"], values, values + 0.03, (1.0, 0.0))
+        )
+    )
+    line = drawing.where(LIGHT.group(1))
+    boxes = [ink.boundingRect() for text, ink in drawing.placed if text.endswith("Example")]
+    assert len(boxes) == 3 and len(line) > 100
+    assert not any(box.contains(x, y) for box in boxes for y, x in line.tolist())
 
 
 @pytest.mark.parametrize("rows", [1, 30])

@@ -11,6 +11,7 @@ from PySide6.QtGui import QFontDatabase
 
 from cintel_engine.errors import Cancelled, FileError
 from cintel_engine.progress import Progress
+from cintel_engine.table import Table
 from cintel_gui.figures.clusters.scene import FigureKind
 from cintel_gui.figures.export import save_figure
 from cintel_gui.figures.sheet import LONGEST_SIDE, MOST_PIXELS, ExportOptions, image_sheet, paged_sheets
@@ -53,6 +54,13 @@ def test_svg_holds_names_and_title_as_text(tmp_path):
     written = "".join(piece.text for piece in pieces)
     assert all(text in written for text in ("<i>A</i> & B", "two lines", *AWKWARD[1:5]))
     assert all(piece.get("font-family").endswith("sans-serif") for piece in pieces)
+
+
+def test_an_svg_spends_under_two_bytes_on_a_cell(tmp_path):
+    noise = np.random.default_rng(0).normal(size=(200, 2000))
+    table = Table.from_dense(map(str, range(200)), map(str, range(2000)), noise)
+    save_figure(figure_of(scene_of(table), FigureKind.HEATMAP), tmp_path / "a.svg", ExportOptions())
+    assert noise.size < (tmp_path / "a.svg").stat().st_size < 2 * noise.size
 
 
 def test_japanese_and_korean_are_not_drawn_as_boxes():
