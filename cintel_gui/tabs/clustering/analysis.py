@@ -12,6 +12,7 @@ from cintel_engine.cluster.tree import Tree
 from cintel_engine.progress import Progress
 from cintel_gui.document import Document
 from cintel_gui.figures.clusters.scene import MOST_NAMED_GROUPS, FigureKind, Scene
+from cintel_gui.figures.figure import Figure
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.clustering import work
 from cintel_gui.tabs.clustering.choices import Choices
@@ -65,6 +66,11 @@ class Analysis(QObject):
     @property
     def kind(self) -> FigureKind:
         return self.choices.kind if self.choices.kind in self.kinds else self.kinds[0]
+
+    @property
+    def figure(self) -> Figure | None:
+        """The chosen view's, once it is worked out."""
+        return self.scene.figure(self.kind) if self.scene else None
 
     @property
     def count(self) -> int | None:
@@ -202,7 +208,7 @@ class Analysis(QObject):
     def _complete(self) -> None:
         """Work out what the chosen view still lacks."""
         self._jobs.cancel(PART_JOB)
-        if self.scene and self.scene.figure(self.kind) is None:
+        if self.scene and self.figure is None:
             part = partial(self.scene.missing_part, self.kind, self.choices.column_tree)
             title = (
                 "Trying each k" if self.kind is FigureKind.KCHART else f"Making the {self.kind.label.lower()}"

@@ -100,8 +100,7 @@ class Controls(QWidget):
         self._min_filled_label.setText(f"M&in. {cells}")
         self.min_filled_box.setToolTip(f"Leave out {nouns[columns].plural} that have fewer {cells}.")
         self._min_column_label.setText(f"Min. {cells} of e&ach {nouns[not columns]}")
-        has_figure = analysis.scene is not None and analysis.scene.figure(analysis.kind) is not None
-        self.run_button.setVisible(analysis.waiting.can_run and not has_figure)
+        self.run_button.setVisible(analysis.waiting.can_run and analysis.figure is None)
         self.defaults_button.setEnabled(analysis.choices.settings is not None)
         self.setEnabled(0 not in table.shape)
         if analysis.settings:

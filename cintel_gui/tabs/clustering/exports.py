@@ -50,7 +50,7 @@ class ExportMenu(QMenu):
         from cintel_engine.feeds.opml import rows_are_feeds
 
         scene, feeds = self._analysis.scene, self._document.project.feeds
-        self.figure_action.setEnabled(bool(scene and scene.figure(self._analysis.kind)))
+        self.figure_action.setEnabled(self._analysis.figure is not None)
         self.folders_action.setVisible(bool(scene and rows_are_feeds(scene.prepared.table.rows, feeds)))
         for action in (self.newick_action, self.text_action, self.merges_action):
             action.setEnabled(self._analysis.exploration.tree is not None)

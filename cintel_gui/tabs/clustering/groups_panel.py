@@ -32,7 +32,8 @@ MOST_FEATURE_LETTERS = 150
 
 
 class GroupsPanel(QWidget):
-    def __init__(self, document: Document, jobs: Jobs, analysis: Analysis) -> None:
+    def __init__(self, document: Document, jobs: Jobs, analysis: Analysis, bar_height: int) -> None:
+        """`bar_height` is that of the bar over the figure, with which the top row lines up."""
         super().__init__()
         self._document, self._jobs, self._analysis = document, jobs, analysis
         self._members: Ints = np.empty(0, np.int64)
@@ -47,7 +48,7 @@ class GroupsPanel(QWidget):
         self._set_up_list()
         for view in (self.groups_view, self.members_view):
             view.row_header.setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self._arrange()
+        self._arrange(bar_height)
         self.count_box.valueChanged.connect(analysis.set_count)
         self.suggest_button.clicked.connect(self._take_suggestion)
         self.groups_view.selectionModel().selectionChanged.connect(self._select_groups)
@@ -69,8 +70,9 @@ class GroupsPanel(QWidget):
         for column, widest in ((1, "9,999"), (2, HEADINGS[2])):
             view.setColumnWidth(column, view.fontMetrics().horizontalAdvance(widest) + 2 * PADDING + 2)
 
-    def _arrange(self) -> None:
+    def _arrange(self, bar_height: int) -> None:
         top = QHBoxLayout()
+        top.addStrut(bar_height)
         top.addWidget(buddy_label("&Groups", self.count_box))
         top.addWidget(self.count_box)
         top.addWidget(self.suggest_button)
@@ -119,7 +121,7 @@ class GroupsPanel(QWidget):
             text = ""
         elif self._group is not None and description:
             group, heading = description.groups[self._group], "Members, most typical first"
-            rows, text = group.members, _set_apart(group.features)
+            rows, text = group.members, _set_apart(group.features, scene.prepared.table.column_noun.plural)
         elif len(rows):
             text = f"{scene.prepared.table.row_noun.counted(len(rows))} selected."
         elif scene.marks.count > MOST_NAMED_GROUPS:
@@ -171,7 +173,9 @@ class GroupsPanel(QWidget):
         self._jobs.start("table from group", "Making the table", take, add)
 
 
-def _set_apart(features: tuple[str, ...]) -> str:
+def _set_apart(features: tuple[str, ...], noun: str) -> str:
     if not features:
         return "Nothing sets this group apart."
-    return f"Set apart by {shorten(' · '.join(features), MOST_FEATURE_LETTERS, placeholder='…')}"
+    return (
+        f"Set apart by these {noun}: {shorten(' · '.join(features), MOST_FEATURE_LETTERS, placeholder='…')}"
+    )

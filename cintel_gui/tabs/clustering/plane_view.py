@@ -26,14 +26,22 @@ class PlaneView(FigureView):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def show_plane(self, figure: PlaneFigure | None) -> None:
-        """Keeps the zoom until it is given None."""
-        self.set_figure(figure and replace(figure, lens=self._lens, on_screen=True))
+    def show_plane(self, figure: PlaneFigure) -> None:
+        """Keeps the zoom of the figure before."""
+        self.set_figure(replace(figure, lens=self._lens, on_screen=True))
 
     def zoom(self, factor: float, point: QPointF | None = None) -> None:
-        if self.figure:
-            anchor = QPointF() if point is None else point - self.figure.field(QRectF(self.rect())).center()
-            self._look(self._lens.zoomed(factor, anchor))
+        """About `point`; without it, about the selection if that is in view, or else the middle."""
+        if self.figure is None:
+            return
+        area = QRectF(self.rect())
+        field = self.figure.field(area)
+        if point is None:
+            rows, points = self.figure.spots(area)
+            chosen = points[self.figure.marks.selected[rows]]
+            chosen = chosen[within(chosen, field)]
+            point = QPointF(*chosen.mean(axis=0)) if len(chosen) else field.center()
+        self._look(self._lens.zoomed(factor, point - field.center()))
 
     def fit(self) -> None:
         self._look(Lens())

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QVBoxLayout
 
 from cintel_gui import theme
 from cintel_gui.document import Document, Focus
+from cintel_gui.figures.clusters.scene import FigureKind
 from cintel_gui.figures.text import one_line
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
@@ -26,7 +27,9 @@ class ClusteringTab(Tab):
         self.controls = Controls(document, self.analysis)
         self.export_menu = ExportMenu(self, document, jobs, self.analysis)
         self.views = Views(self.analysis, self.export_menu)
-        self.groups_panel = GroupsPanel(document, jobs, self.analysis)
+        self.groups_panel = GroupsPanel(
+            document, jobs, self.analysis, self.views.switcher.sizeHint().height()
+        )
         self.notice = muted_label()
         self._followed = Focus()
         self._arrange()
@@ -73,13 +76,12 @@ class ClusteringTab(Tab):
         notices = []
         if scene := self.analysis.scene:
             table, shown = scene.prepared.table, len(scene.outline.order)
-            rows, columns = (
-                table.row_noun.counted(len(table.rows)),
-                table.column_noun.counted(len(table.columns)),
-            )
-            notices.append(f"{rows} by {columns}.")
+            columns = table.column_noun.counted(len(table.columns))
+            notices.append(f"{table.row_noun.counted(len(table.rows))} by {columns}.")
             if shown < len(table.rows):
                 notices.append(f"Showing a branch of {shown:,}; Backspace shows the whole tree.")
+            if self.analysis.kind is FigureKind.KCHART:
+                notices.append("Click the k where the distance bends or the silhouette peaks.")
             notices += [*scene.prepared.notices, *scene.result.notices, *scene.notices(self.analysis.kind)]
         text = one_line(" ".join(dict.fromkeys(notices)))
         is_long = len(text) > MOST_NOTICE_LETTERS

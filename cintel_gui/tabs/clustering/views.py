@@ -1,15 +1,17 @@
 """The figures, with the bar that picks one and the commands that act on it."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
     QHBoxLayout,
     QMenu,
     QPushButton,
+    QSizePolicy,
     QStackedWidget,
-    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -27,6 +29,7 @@ from cintel_gui.tabs.clustering.plane_view import PlaneView
 from cintel_gui.tabs.clustering.tree_view import TreeView
 from cintel_gui.widgets.chooser import NameBox
 from cintel_gui.widgets.placeholder import Placeholder
+from cintel_gui.widgets.tabs import FlatTabs
 
 
 class ChartView(FigureView):
@@ -42,19 +45,16 @@ class Views(QWidget):
         super().__init__()
         self._analysis, exploration = analysis, analysis.exploration
         self.tree_view, self.chart_view = TreeView(exploration), ChartView()
-        self.circle_view, self.map_view = (
-            PlaneView(exploration, "Circular tree"),
-            PlaneView(exploration, "Map"),
-        )
+        self.circle_view = PlaneView(exploration, "Circular tree")
+        self.map_view = PlaneView(exploration, "Map")
         self._stack = QStackedWidget()
         self._stack.setFrameShape(QFrame.Shape.StyledPanel)
         for view in (self.tree_view, self.circle_view, self.map_view, self.chart_view):
             self._stack.addWidget(view)
         self.placeholder = Placeholder(self._stack)
-        self.kind_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.kind_bar.setAccessibleName("View")
-        for kind in FigureKind:
-            self.kind_bar.addTab(kind.label)
+        self.switcher = FlatTabs()
+        self.kind_bar = self.switcher.tabBar()
+        self._set_up_switcher()
         self.column_tree_box = QCheckBox("Co&lumn tree")
         self.search_box = NameBox("Find a name", "search")
         self.search_box.setMaximumWidth(220)
@@ -73,10 +73,21 @@ class Views(QWidget):
         if self._analysis.scene:
             self.commands.menu.popup(event.globalPos())
 
+    def _set_up_switcher(self) -> None:
+        """Its pages stay empty, because views share a widget and the commands stand beside the bar."""
+        self.switcher.setUsesScrollButtons(False)
+        self.switcher.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.kind_bar.setAccessibleName("View")
+        for place, kind in enumerate(FigureKind):
+            keys = QKeySequence(f"Alt+{place + 1}")
+            self.switcher.addTab(QWidget(), kind.label)
+            self.switcher.setTabToolTip(place, keys.toString(QKeySequence.SequenceFormat.NativeText))
+            QShortcut(keys, self).activated.connect(partial(self._enter, kind))
+
     def _arrange(self) -> None:
         commands, bar = self.commands, QHBoxLayout()
         bar.setSpacing(4)
-        bar.addWidget(self.kind_bar)
+        bar.addWidget(self.switcher)
         bar.addSpacing(theme.SPACING)
         bar.addWidget(self.column_tree_box)
         bar.addStretch(1)
@@ -103,6 +114,14 @@ class Views(QWidget):
 
     def _jump_to(self, row: int) -> None:
         self._analysis.exploration.reveal(row)
+        self._focus_figure()
+
+    def _enter(self, kind: FigureKind) -> None:
+        if kind in self._analysis.kinds:
+            self._analysis.set_kind(kind)
+            self._focus_figure()
+
+    def _focus_figure(self) -> None:
         if view := self._stack.currentWidget():
             view.setFocus()
 
@@ -123,10 +142,9 @@ class Views(QWidget):
 
     def _show_figure(self) -> None:
         scene, kind = self._analysis.scene, self._analysis.kind
-        figure = scene.figure(kind) if scene else None
+        figure = self._analysis.figure
         if scene is None:
-            self.tree_view.set_figure(None)
-            for view in (self.circle_view, self.map_view, self.chart_view):
+            for view in (self.tree_view, self.circle_view, self.map_view, self.chart_view):
                 view.set_figure(None)
         if figure is None:
             self.placeholder.show_message(self._analysis.waiting.title, self._analysis.waiting.advice)

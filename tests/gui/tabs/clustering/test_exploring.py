@@ -5,6 +5,7 @@ from PySide6.QtGui import QHelpEvent, QTextDocumentFragment, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from cintel_gui.document import Focus
+from tests.gui import driving
 from tests.gui.figures.drawn import blobs
 
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
@@ -153,3 +154,23 @@ def test_the_chosen_row_follows_between_tabs(qtbot, window, document, tab):
     document.set_focus(Focus("Row 41"))
     window.show_tab("clustering")
     assert tab.analysis.exploration.selection.tolist() == [41]
+
+
+def test_a_key_enters_a_view_that_is_still_to_be_worked_out(tab, settle):
+    tab.controls.axis_box.setFocus()
+    driving.press("Alt+4")
+    settle()
+    assert tab.views.map_view.isVisible() and tab.views.map_view.hasFocus()
+    driving.press("Alt+5")
+    assert tab.views.kind_bar.tabText(tab.views.kind_bar.currentIndex()) == "Map"
+
+
+def test_the_map_zooms_about_the_selection(tab, show_view):
+    show_view(tab, "Map")
+    view = tab.views.map_view
+    tab.analysis.exploration.select(view.figure.rows[:1])
+    before = view.figure.spots(QRectF(view.rect()))[1]
+    view.setFocus()
+    driving.press("=")
+    after = view.figure.spots(QRectF(view.rect()))[1]
+    assert after[0] == pytest.approx(before[0]) and after[-1] != pytest.approx(before[-1])
