@@ -11,6 +11,7 @@ from cintel_engine.files.reading.options import Layout
 from cintel_engine.files.writing import write_table
 from cintel_engine.phrases import listed
 from cintel_engine.project import Project
+from cintel_gui.cli.common import notice
 from cintel_gui.cli.table_options import add_table_arguments, load_table
 
 _SUFFIXES = listed([*TABLE_FORMATS, PROJECT_SUFFIX], most=9)
@@ -36,7 +37,8 @@ def run(arguments: argparse.Namespace) -> None:
     if is_same_file(source, out):
         raise CintelError(f"“{out}” is the file being read. Give the result another name.")
     if not is_project(out):
-        write_table(load_table(arguments), out, arguments.out_layout)
+        if remark := write_table(load_table(arguments), out, arguments.out_layout):
+            notice(f"Saved “{out.name}”. {remark}")
     elif is_project(source) and not (arguments.table or arguments.columns or arguments.kind):
         write_project(read_project(source), out)
     else:

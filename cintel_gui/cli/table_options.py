@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from cintel_engine.errors import CintelError
+from cintel_engine.files.formats import is_project
 from cintel_engine.files.reading.numbers import parse_number
 from cintel_engine.files.reading.options import DECIMAL_MARKS, OWN_NAME, SEPARATORS, Layout, ReadOptions, Role
 from cintel_engine.files.reading.read import read_table
@@ -53,7 +54,7 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_table(arguments: argparse.Namespace) -> Table:
-    table = _from_project(arguments) if arguments.file.suffix.lower() == ".cintel" else _from_file(arguments)
+    table = _from_project(arguments) if is_project(arguments.file) else _from_file(arguments)
     return table.transposed() if arguments.columns else table
 
 
@@ -63,7 +64,8 @@ def _from_file(arguments: argparse.Namespace) -> Table:
     except Question as question:
         raise CintelError(f"{question} Answer with {_HOW_TO_ANSWER[question.option]}.") from question
     except BadCells as error:
-        raise CintelError(f"{error} To read the rest, add --skip-bad-cells.") from error
+        words = " To give a word a number, add --word TEXT=NUMBER." if error.preview.words else ""
+        raise CintelError(f"{error} To read the rest, add --skip-bad-cells.{words}") from error
     for text in reading.notices:
         notice(text)
     return reading.table

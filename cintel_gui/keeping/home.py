@@ -17,6 +17,8 @@ class Home:
     stamp: Stamp
     """How the file was when this window last read or wrote it."""
     layout: Layout | None = None
+    remark: str = ""
+    """What the user should know about the last write."""
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def write(self, project: Project, overwrite: bool, progress: Progress) -> bool:
@@ -35,6 +37,6 @@ class Home:
             if is_project(self.path):
                 write_project(project, self.path, progress)
             else:
-                write_table(project.table, self.path, self.layout, progress)
+                self.remark = write_table(project.table, self.path, self.layout, progress)
             self.stamp = stamp_of(self.path)
             return True

@@ -147,7 +147,7 @@ class Saver(QObject):
         self.name, self.home = home.path.stem, home
         recent.add(home.path)
         self._document.mark_saved(project)
-        self._document.notify(f"Saved “{home.path.name}”.")
+        self._document.notify(f"Saved “{home.path.name}”. {home.remark}".strip())
         self.changed.emit()
         then, self._then = self._then, None
         if then:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from cintel_engine.files.atomic import stamp_of
-from cintel_engine.files.formats import PROJECT_SUFFIX, is_project
+from cintel_engine.files.formats import PROJECT_SUFFIX, READABLE_SUFFIXES, is_project
 from cintel_engine.files.reading.result import Reading
 from cintel_engine.files.recovery import Leftover, recover
 from cintel_engine.progress import Progress
@@ -24,7 +24,7 @@ from cintel_gui.keeping.saver import PROJECT_FILTER, UNTITLED, Saver
 from cintel_gui.opening.importer import Importer
 from cintel_gui.widgets import dialogs
 
-_TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.json *.xlsx *.ods *.parquet *.zip"
+_TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(READABLE_SUFFIXES))
 _ANY_FILE = "All files (*)"
 _OPEN = "open project"
 

@@ -13,13 +13,13 @@ import numpy as np
 from cintel_engine import edits
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.errors import CintelError, TooLargeError
+from cintel_engine.files.formula_guard import guard_name, unguard_name
 from cintel_engine.files.reading.numbers import decimal_mark, parse_number
 from cintel_engine.phrases import format_value
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Kind, Table, unique_names
 
 MOST_CELLS = 25_000_000
-_FORMULA = r"(?='*[=+\-@\t\r])"
 
 
 def clipboard_text(lines: Iterable[Iterable[str | float]]) -> str:
@@ -31,7 +31,7 @@ def clipboard_text(lines: Iterable[Iterable[str | float]]) -> str:
 
 def _field(value: str | float) -> str:
     if isinstance(value, str):
-        return re.sub(f"^{_FORMULA}", "'", value)
+        return guard_name(value)
     return "" if math.isnan(value) else format_value(value)
 
 
@@ -130,7 +130,7 @@ def _is_number(text: str) -> bool:
 
 
 def _names(cells: Sequence[str]) -> list[str]:
-    return unique_names(re.sub(f"^'{_FORMULA}", "", cell.strip()) for cell in cells)
+    return unique_names(unguard_name(cell.strip()) for cell in cells)
 
 
 def paste_block(table: Table, block: Block, rows: Ints, columns: Ints) -> Table:

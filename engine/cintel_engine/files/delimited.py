@@ -29,7 +29,10 @@ def write_pairs(table: Table, file: BinaryIO, separator: str, progress: Progress
 
 def write_grid(table: Table, file: BinaryIO, separator: str, progress: Progress) -> None:
     rows = fields(text_series(table.rows), separator)
-    write_heading(file, [grid_corner(table), *table.columns], separator, mark_utf8=_has_accents(table))
+    corner = grid_corner(table)
+    # Programs that read the book's blogdata.txt would take a mark for part of "Blog".
+    is_blogdata = bool(corner) and separator == "\t"
+    write_heading(file, [corner, *table.columns], separator, _has_accents(table) and not is_blogdata)
     for lines, values in grid_blocks(table, rows, progress):
         if width := len(table.columns):
             lines += separator + number_text(values).fill_null("").reshape((len(lines), width)).arr.join(

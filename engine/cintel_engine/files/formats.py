@@ -1,8 +1,12 @@
-"""The formats that Cintel writes, by extension."""
+"""The formats that Cintel reads and writes, by extension."""
 
 from pathlib import Path
 
 PROJECT_SUFFIX = ".cintel"
+READABLE_SUFFIXES = {
+    *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".json", ".jsonl", ".ndjson"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".zip"),
+}
 TABLE_FORMATS = {
     ".csv": "CSV",
     ".xlsx": "Excel workbook",

@@ -5,18 +5,28 @@ apostrophes and then like a formula, which makes taking one off again an exact i
 needs this: the other formats mark their text as text.
 """
 
-from typing import TypeVar
+from __future__ import annotations
 
-import polars as pl
+import re
+from typing import TYPE_CHECKING
 
-Names = TypeVar("Names", pl.Series, pl.Expr)
+if TYPE_CHECKING:
+    import polars as pl
 
 _FORMULA = r"('*[=+\-@\t\r])"
 
 
-def guard(names: Names) -> Names:
+def guard(names: pl.Series) -> pl.Series:
     return names.str.replace(f"^{_FORMULA}", "'${1}")
 
 
-def unguard(names: Names) -> Names:
+def unguard(names: pl.Series) -> pl.Series:
     return names.str.replace(f"^'{_FORMULA}", "${1}")
+
+
+def guard_name(name: str) -> str:
+    return re.sub(f"^{_FORMULA}", r"'\1", name)
+
+
+def unguard_name(name: str) -> str:
+    return re.sub(f"^'{_FORMULA}", r"\1", name)

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import httpx
+
 from cintel_engine.errors import FileError, TooLargeError
 from cintel_engine.files.reading.read import read_bytes
 from cintel_engine.files.reading.result import Reading
@@ -43,8 +45,6 @@ async def _cancellable(address: str, progress: Progress) -> bytes:
 
 
 async def _download(address: str, progress: Progress) -> bytes:
-    import httpx
-
     data = bytearray()
     client = httpx.AsyncClient(
         timeout=_SILENCE_SECONDS, follow_redirects=True, headers={"Accept-Encoding": "identity"}

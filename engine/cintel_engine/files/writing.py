@@ -29,44 +29,57 @@ SAMPLE_CELLS = 20_000
 
 def write_table(
     table: Table, path: Path, layout: Layout | None = None, progress: Progress = UNWATCHED
-) -> None:
-    """Without a `layout`, the one that suits the table is used. JSON has its own."""
+) -> str:
+    """Without a `layout`, the one that suits the table is used. JSON has its own.
+
+    Returns a sentence for the user if the `layout` could not be kept, and otherwise nothing to say.
+    """
     suffix = path.suffix.lower()
     if suffix not in TABLE_FORMATS:
         formats = listed(list(TABLE_FORMATS), most=9)
         raise FileError(f"A table cannot be saved as “{path.name}”. The formats are {formats}.")
     as_grid = _is_written_as_grid(table, suffix, layout)
     with atomic_write(path) as file:
-        if suffix == ".json":
-            write_json(table, file, progress)
-        elif suffix == ".xlsx":
-            _write_workbook(table, file, as_grid, progress)
-        elif suffix == ".parquet":
-            file.write(_parquet(table, as_grid, progress).getbuffer())
-        else:
-            write = delimited.write_grid if as_grid else delimited.write_pairs
-            write(table, file, delimited.SEPARATORS[suffix], progress)
+        _write(table, file, suffix, as_grid, progress)
         progress.check()
+    if layout is Layout.GRID and not as_grid:
+        return "It has a line for each value, since a grid would not reopen with every name and value."
+    return ""
+
+
+def _write(table: Table, file: BinaryIO, suffix: str, as_grid: bool, progress: Progress) -> None:
+    if suffix == ".json":
+        write_json(table, file, progress)
+    elif suffix == ".xlsx":
+        _write_workbook(table, file, as_grid, progress)
+    elif suffix == ".parquet":
+        file.write(_parquet(table, as_grid, progress).getbuffer())
+    else:
+        write = delimited.write_grid if as_grid else delimited.write_pairs
+        write(table, file, delimited.SEPARATORS[suffix], progress)
 
 
 def _is_written_as_grid(table: Table, suffix: str, layout: Layout | None) -> bool:
-    height, width = table.shape
-    if not height or not width:
+    if not all(table.shape) or suffix == ".json":
         return True  # A pair needs both names.
-    if layout:
-        return layout is Layout.GRID
-    if suffix == ".parquet" or (suffix == ".xlsx" and not workbook.fits_a_sheet(height, width + 1)):
-        return False
-    is_words = table.column_noun is Noun.WORD
-    is_for_the_book = is_words or (table.kind is Kind.COUNTS and suffix == ".txt")
-    is_dense = table.by_row.nnz >= DENSE_SHARE * height * width
-    if not is_dense and not (is_for_the_book and height * width <= LARGEST_SPARSE_GRID):
+    if layout is Layout.PAIRS or not (layout or _suits_a_grid(table, suffix)):
         return False
     sample = _first_and_last_rows(table)
-    found = _reopened_as_grid(sample)
+    found = _reopened_as_grid(sample, suffix)
     if found is None or (found.rows, found.columns) != (sample.rows, sample.columns):
         return False
-    return is_words or found.kind is table.kind
+    may_change_kind = layout is Layout.GRID or table.column_noun is Noun.WORD
+    has_values = np.array_equal(found.dense(), sample.dense(), equal_nan=True)
+    return has_values and (may_change_kind or found.kind is table.kind)
+
+
+def _suits_a_grid(table: Table, suffix: str) -> bool:
+    height, width = table.shape
+    if suffix == ".parquet" or (suffix == ".xlsx" and not workbook.fits_a_sheet(height, width + 1)):
+        return False
+    is_for_the_book = table.column_noun is Noun.WORD or (table.kind is Kind.COUNTS and suffix == ".txt")
+    is_dense = table.by_row.nnz >= DENSE_SHARE * height * width
+    return is_dense or (is_for_the_book and height * width <= LARGEST_SPARSE_GRID)
 
 
 def _first_and_last_rows(table: Table) -> Table:
@@ -75,13 +88,13 @@ def _first_and_last_rows(table: Table) -> Table:
     return table.take_rows(np.union1d(np.arange(count), np.arange(max(height - 2, 0), height)))
 
 
-def _reopened_as_grid(table: Table) -> Table | None:
+def _reopened_as_grid(table: Table, suffix: str) -> Table | None:
     """A grid can mislead the reader, where pairs cannot: it has no mark of its kind, and its last row may
     pass for totals or a column for dates."""
-    text = io.BytesIO()
-    delimited.write_grid(table, text, ",", UNWATCHED)
+    file = io.BytesIO()
+    _write(table, file, suffix, True, UNWATCHED)
     try:
-        return read_bytes("sample.csv", text.getvalue()).table
+        return read_bytes(f"sample{suffix}", file.getvalue()).table
     except CintelError:
         return None
 

@@ -26,6 +26,7 @@ from tests.engine.files.saved_examples import (
 every_format = pytest.mark.parametrize("suffix", TABLE_FORMATS)
 FORMS = [(".csv", None), (".csv", Layout.PAIRS), (".tsv", None), (".json", None), (".xlsx", None)]
 FORMS += [(".xlsx", Layout.PAIRS), (".parquet", None), (".parquet", Layout.GRID)]
+FORMS += [(".csv", Layout.GRID)]
 every_form = pytest.mark.parametrize(("suffix", "layout"), FORMS)
 
 
@@ -61,6 +62,28 @@ def test_a_row_that_looks_like_totals_is_still_a_row(tmp_path):
     assert cells_of(read_table(tmp_path / "t.csv").table) == cells_of(table)
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+@pytest.mark.parametrize(
+    ("columns", "last_row"),
+    [
+        (["date", "Alien"], [1.7e9, 2]),
+        (["Rate [Alien]", "Rate [Up]"], [1, 2]),
+        (["const", "title"], [1, 2]),
+        (["GWEIGHT", "Alien"], [1, 2]),
+    ],
+)
+def test_a_grid_that_would_be_misread_is_saved_as_pairs(tmp_path, suffix, columns, last_row):
+    table = Table.from_dense(["Ann", "Ben"], columns, [last_row, last_row])
+    assert "a line for each value" in write_table(table, tmp_path / f"t{suffix}", Layout.GRID)
+    assert cells_of(read_table(tmp_path / f"t{suffix}").table) == cells_of(table)
+
+
+def test_a_grid_stays_a_grid(tmp_path):
+    table = Table.from_dense("ab", "xy", [[1, 2], [3, 4]], Kind.COUNTS)
+    assert not write_table(table, tmp_path / "t.csv", Layout.GRID)
+    assert (tmp_path / "t.csv").read_text() == ",x,y\na,1,2\nb,3,4\n"
+
+
 @every_form
 def test_pieces_join_up(tmp_path, monkeypatch, suffix, layout):
     monkeypatch.setattr(sheets, "PIECE_CELLS", 7)
@@ -76,11 +99,11 @@ def test_json_is_the_books_dictionary(tmp_path, critics):
 
 
 def test_a_sparse_word_table_is_still_the_books_grid(tmp_path):
-    words = Table.from_dense(["Notes"], "abcde", [[0, 0, 12, 0, 0]], Kind.COUNTS).with_nouns(
+    words = Table.from_dense(["Café"], "abcde", [[0, 0, 12, 0, 0]], Kind.COUNTS).with_nouns(
         Noun.FEED, Noun.WORD
     )
     write_table(words, tmp_path / "words.txt")
-    assert (tmp_path / "words.txt").read_bytes() == b"Blog\ta\tb\tc\td\te\nNotes\t0\t0\t12\t0\t0\n"
+    assert (tmp_path / "words.txt").read_bytes() == "Blog\ta\tb\tc\td\te\nCafé\t0\t0\t12\t0\t0\n".encode()
 
 
 def test_sparse_ratings_are_pairs(tmp_path):

@@ -12,15 +12,12 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from cintel_engine.errors import FileError
+from cintel_engine.files.formats import READABLE_SUFFIXES
 from cintel_engine.files.reading import limits
 from cintel_engine.files.reading.result import Question, ReadError
 from cintel_engine.phrases import listed
 from cintel_engine.progress import Progress
 
-READABLE_SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".json", ".jsonl", ".ndjson"),
-    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".zip"),
-)
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
@@ -127,7 +124,7 @@ def table_members(archive: ZipFile) -> list[str]:
     return [
         str(path)
         for path in paths
-        if path.suffix.lower() in READABLE_SUFFIXES[:-1]
+        if path.suffix.lower() in READABLE_SUFFIXES - {".zip"}
         and not path.name.upper().startswith((".", "README", "LICENSE"))
         and str(path) in archive.NameToInfo
     ]
