@@ -1,17 +1,17 @@
 """Start the window, and keep the process fit for a GUI that works in threads."""
 
 import gc
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from cintel_engine import samples
-from cintel_engine.kernels import compiling_elsewhere
+from cintel_engine import kernels, samples
 from cintel_gui import theme
 from cintel_gui.document import Document, Focus
 from cintel_gui.jobs import Jobs
@@ -31,7 +31,24 @@ def run_window(path: Path | None) -> int:
                 window.open_files([path])
 
         QTimer.singleShot(0, window, begin)
-        return QApplication.exec()
+        with _warming_up():
+            return QApplication.exec()
+
+
+@contextmanager
+def _warming_up() -> Iterator[None]:
+    """On the first launch of an installation, compile the usual kernels before a real table needs them."""
+    installation = f"{kernels.__file__} {Path(kernels.__file__).stat().st_mtime}"
+    if QSettings().value("warmed up") == installation:
+        yield
+        return
+    with subprocess.Popen([sys.executable, "-P", "-m", "cintel_engine.warm_up"]) as process:
+        try:
+            yield
+        finally:
+            if process.poll() == 0:
+                QSettings().setValue("warmed up", installation)
+            process.kill()
 
 
 @contextmanager
@@ -54,7 +71,7 @@ def opened_window(first_tab: str) -> Iterator[MainWindow]:
     sys.excepthook = lambda _, error, __: crashes(error)
     window.show()
     try:
-        with compiling_elsewhere():
+        with kernels.compiling_elsewhere():
             yield window
     finally:
         jobs.shut_down()

@@ -85,6 +85,12 @@ class Cells:
         values = np.concatenate([self.changed_values, values])[::-1][latest]
         return replace(self, changed_keys=keys, changed_values=values)
 
+    def set_differently(self, other: Cells) -> tuple[Ints, Ints]:
+        """The row and column ids of the cells that edits have left unequal. Both must have one store."""
+        keys, here, there = np.intersect1d(self.changed_keys, other.changed_keys, True, return_indices=True)
+        same = np.isclose(self.changed_values[here], other.changed_values[there], 0, 0, equal_nan=True)
+        return _ids(np.append(keys[~same], np.setxor1d(self.changed_keys, other.changed_keys, True)))
+
     def with_lines(self, axis: int, positions: Ints) -> Cells:
         """Only these lines, in this order."""
         return self._with_ids(axis, self.ids[axis][positions], self.id_counts[axis])
@@ -106,7 +112,7 @@ class Cells:
         indptr = np.pad(stored.indptr, (0, shape[0] - stored.shape[0]), mode="edge")
         matrix = csr_array((stored.data, stored.indices, indptr), shape=shape)
         if len(self.changed_keys):
-            changed = (self.changed_keys >> _ID_BITS, self.changed_keys & _LOW_BITS)
+            changed = _ids(self.changed_keys)
             matrix = _patched(matrix, changed[axis], changed[across], self.changed_values)
         if not np.array_equal(self.ids[axis], np.arange(shape[0])):
             matrix = matrix[self.ids[axis].astype(np.int32)]
@@ -125,6 +131,10 @@ def _standard(matrix: csr_array) -> csr_array:
 
 def _keys(row_ids: Ints, column_ids: Ints) -> Ints:
     return (row_ids.astype(np.int64) << _ID_BITS) | column_ids
+
+
+def _ids(keys: Ints) -> tuple[Ints, Ints]:
+    return keys >> _ID_BITS, keys & _LOW_BITS
 
 
 def _look_up(keys: Ints, values: Floats, wanted: Ints, out: Floats) -> None:

@@ -11,12 +11,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, ParamSpec, TypeVar
 
+import numpy as np
+
 from cintel_engine.arrays import Floats
 from cintel_engine.compiler import Compiler, NotCached
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+TINY_ARRAY = 200
 
 _setup = threading.Lock()
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
@@ -66,7 +70,8 @@ class Kernel(Generic[Arguments, Result]):
     """A serial function that releases the GIL. `map_parallel` runs it on several cores."""
 
     def __init__(self, function: Callable[Arguments, Result], reorder_sums: bool = False) -> None:
-        self.interpreted = function
+        self._function = function
+        self.interprets_tiny_inputs = False
         self._options = _options(reorder_sums)
         functools.update_wrapper(self, function)
 
@@ -77,15 +82,18 @@ class Kernel(Generic[Arguments, Result]):
             while _unregistered:
                 function, options = _unregistered.pop()
                 numba.extending.register_jitable(**options)(function)
-            return numba.njit(nogil=True, cache=True, **self._options)(self.interpreted)
+            return numba.njit(nogil=True, cache=True, **self._options)(self._function)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if self.interprets_tiny_inputs and _is_tiny(args):
+            with np.errstate(all="ignore"):  # As in compiled code, 0 / 0 is quietly NaN.
+                return self._function(*args, **kwargs)
         while True:
             try:
                 result: Result = self.dispatcher(*args, **kwargs)
             except NotCached as missing:
                 compiler, types = missing.args
-                compiler.compile(self.interpreted, types)
+                compiler.compile(self._function, types)
             else:
                 return result
 
@@ -98,6 +106,18 @@ def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
 def summing_kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     """A kernel whose sums may be reordered, which lets them use SIMD."""
     return Kernel(function, reorder_sums=True)
+
+
+def interpreted_when_tiny(kernel: Kernel[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Spare tiny inputs, such as the first sample, the wait for Numba."""
+    kernel.interprets_tiny_inputs = True
+    return kernel
+
+
+def _is_tiny(argument: object) -> bool:
+    if isinstance(argument, tuple):
+        return all(map(_is_tiny, argument))
+    return not isinstance(argument, np.ndarray) or argument.size <= TINY_ARRAY
 
 
 def subroutine(function: Function) -> Function:

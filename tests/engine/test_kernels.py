@@ -6,6 +6,8 @@ import pytest
 
 from cintel_engine.errors import Cancelled
 from cintel_engine.kernels import compiling_elsewhere
+from cintel_engine.similarity.walk import score_rows
+from cintel_engine.warm_up import warm_up
 
 SOURCE = """
 from cintel_engine.kernels import kernel
@@ -36,6 +38,11 @@ def test_if_the_second_process_fails_this_one_compiles(double, monkeypatch):
     with compiling_elsewhere():
         assert double(21) == 42
     assert not double.dispatcher.stats.cache_hits
+
+
+def test_the_warm_up_runs_the_similarity_kernel():
+    warm_up()
+    assert score_rows.dispatcher.signatures
 
 
 def test_leaving_cancels_a_job_that_waits_for_the_compiler(double):

@@ -4,9 +4,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from cintel_engine import kernels
 from cintel_engine.errors import Cancelled, CintelError, TooLargeError
 from cintel_engine.progress import Progress
-from cintel_engine.similarity import neighbours, scorer
+from cintel_engine.similarity import neighbours
 from cintel_engine.similarity.matches import matches, pair
 from cintel_engine.similarity.measures import Measure, default_measure
 from cintel_engine.similarity.neighbours import default_min_shared_by_row, nearest
@@ -57,7 +58,7 @@ def score(values, measure=Measure.PEARSON, kind=Kind.RATINGS):
 
 @pytest.fixture(params=["interpreted", "compiled"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(scorer, "TINY_TABLE", 10**6 if request.param == "interpreted" else 0)
+    monkeypatch.setattr(kernels, "TINY_ARRAY", 10**6 if request.param == "interpreted" else -1)
 
 
 @pytest.mark.parametrize("kind", Kind)

@@ -13,8 +13,7 @@ import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.settings import Linkage
-from cintel_engine.cluster.tiny import interpreted_when_tiny
-from cintel_engine.kernels import kernel, subroutine
+from cintel_engine.kernels import interpreted_when_tiny, kernel, subroutine
 from cintel_engine.progress import Progress
 
 AVERAGE, COMPLETE, SINGLE, WARD = range(4)

@@ -15,8 +15,7 @@ from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.cluster.blas import serial_blas
 from cintel_engine.cluster.points import Points, has_blanks, points_of
 from cintel_engine.cluster.tiles import ProductTiler, RoughTiler, Tiler, quickest_tiler
-from cintel_engine.cluster.tiny import interpreted_when_tiny
-from cintel_engine.kernels import kernel
+from cintel_engine.kernels import interpreted_when_tiny, kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.phrases import counted

@@ -9,9 +9,8 @@ from cintel_engine.cluster.means import BYTES_A_CELL, merge_by_means
 from cintel_engine.cluster.midpoint import merge_by_midpoint
 from cintel_engine.cluster.ordering import with_alike_neighbours
 from cintel_engine.cluster.settings import Linkage
-from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.cluster.tree import Tree
-from cintel_engine.kernels import kernel
+from cintel_engine.kernels import interpreted_when_tiny, kernel
 from cintel_engine.memory import require_memory, usable_memory
 from cintel_engine.progress import Progress
 from cintel_engine.similarity.measures import Measure

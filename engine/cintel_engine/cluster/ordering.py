@@ -10,9 +10,8 @@ import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.points import Points
-from cintel_engine.cluster.tiny import interpreted_when_tiny
 from cintel_engine.cluster.tree import Tree
-from cintel_engine.kernels import subroutine, summing_kernel
+from cintel_engine.kernels import interpreted_when_tiny, subroutine, summing_kernel
 
 
 def with_alike_neighbours(tree: Tree, points: Points) -> Tree:

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.cluster.tiny import interpreted_when_tiny
-from cintel_engine.kernels import kernel, subroutine, summing_kernel
+from cintel_engine.kernels import interpreted_when_tiny, kernel, subroutine, summing_kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Table

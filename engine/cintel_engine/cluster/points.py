@@ -8,8 +8,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.cluster.scaling import column_sums, with_values
-from cintel_engine.cluster.tiny import interpreted_when_tiny
-from cintel_engine.kernels import summing_kernel
+from cintel_engine.kernels import interpreted_when_tiny, summing_kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Kind, Table

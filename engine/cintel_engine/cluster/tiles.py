@@ -11,8 +11,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.pairs import cells_of, measure_pairs
 from cintel_engine.cluster.points import Points, has_blanks
 from cintel_engine.cluster.scaling import column_sums
-from cintel_engine.cluster.tiny import interpreted_when_tiny
-from cintel_engine.kernels import summing_kernel
+from cintel_engine.kernels import interpreted_when_tiny, summing_kernel
 from cintel_engine.parallel import CORES
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.similarity.scorer import Scorer

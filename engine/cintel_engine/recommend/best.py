@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.changes import edited_keys
 from cintel_engine.recommend.holdout import cell_rows
 from cintel_engine.recommend.learning.ease import add_head_scores
 from cintel_engine.recommend.learning.model import Model
@@ -43,7 +42,9 @@ class Best:
     @property
     def needs_refit(self) -> bool:
         model, now = self.model, self.table
-        changes = max(len(edited_keys(model.table, now)), abs(model.rating_count - now.by_row.nnz))
+        changes = max(
+            len(now.cells.set_differently(model.table.cells)[0]), abs(model.rating_count - now.by_row.nnz)
+        )
         return changes > REFIT_AFTER * now.by_row.nnz or bool(self._raters[self._places < 0].any())
 
     def scores(self, rows: Ints, progress: Progress = UNWATCHED) -> Scores:

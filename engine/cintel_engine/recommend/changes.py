@@ -17,19 +17,9 @@ def is_same_table(old: Table, new: Table) -> bool:
     return old.cells is new.cells and lineage(old) == lineage(new) and same_names
 
 
-def edited_keys(old: Table, new: Table) -> Ints:
-    """The keys of the cells that were set differently, in two tables of one lineage."""
-    before, after = old.cells, new.cells
-    keys, here, there = np.intersect1d(
-        before.changed_keys, after.changed_keys, assume_unique=True, return_indices=True
-    )
-    same = np.isclose(before.changed_values[here], after.changed_values[there], 0, 0, equal_nan=True)
-    return np.append(keys[~same], np.setxor1d(before.changed_keys, after.changed_keys, assume_unique=True))
-
-
 def edited_rows(old: Table, new: Table) -> Ints | None:
     """The rows in which a value differs, or None if the tables differ by more than values."""
     if lineage(old) != lineage(new) or not all(map(np.array_equal, old.cells.ids, new.cells.ids)):
         return None
-    ids = np.divmod(edited_keys(old, new), 1 << 32)[new.row_axis]
+    ids = new.cells.set_differently(old.cells)[new.row_axis]
     return np.flatnonzero(np.isin(new.cells.ids[new.row_axis], ids))

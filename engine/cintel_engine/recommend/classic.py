@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.errors import CintelError
-from cintel_engine.kernels import kernel
+from cintel_engine.kernels import interpreted_when_tiny, kernel
 from cintel_engine.listing import Listing
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
@@ -21,7 +21,6 @@ from cintel_engine.recommend.scale import has_ratings
 from cintel_engine.recommend.settings import Settings
 from cintel_engine.recommend.weights import Weights
 from cintel_engine.similarity.measures import Measure
-from cintel_engine.similarity.scorer import TINY_TABLE
 from cintel_engine.table import Table
 
 _STEPS_A_PIECE = 40_000_000
@@ -98,16 +97,12 @@ class Classic(ABC):
             remedies.append("another measure (Pearson needs shared ratings that vary)")
         return f"Nothing new to {name} is reached by a similarity above 0. Try {' or '.join(remedies)}."
 
-    def _multiply(self, left: csr_array, right: csr_array, left_weighs: bool, sums: Floats) -> None:
-        add = _add_products.interpreted if np.prod(self.table.shape) <= TINY_TABLE else _add_products
-        add(_parts(left), _parts(right), left_weighs, sums)
-
 
 class People(Classic):
     def _add_up(self, rows: Ints, sums: Floats, progress: Progress) -> None:
         def add(span: tuple[int, int]) -> None:
             piece = slice(*span)
-            self._multiply(self.weights.of(rows[piece]), self.table.by_row, True, sums[piece])
+            _multiply(self.weights.of(rows[piece]), self.table.by_row, True, sums[piece])
 
         map_parallel(add, spans(len(rows), self._rows_a_piece), progress)
 
@@ -143,7 +138,7 @@ class Items(Classic):
         pieces = [items[start:stop] for start, stop in spans(len(items), self._rows_a_piece)]
         for piece, weights in zip(pieces, map_parallel(self.weights.of, pieces, progress), strict=True):
             progress.check()
-            self._multiply(ratings[:, piece], weights, False, sums)
+            _multiply(ratings[:, piece], weights, False, sums)
 
     def _terms(self, row: int, item: int, progress: Progress) -> tuple[list[str], Floats, Floats]:
         rated, ratings = self.table.row(row)
@@ -170,6 +165,10 @@ class Items(Classic):
         return f"{self.table.rows[row]}’s own {self.table.column_noun.plural}{reach}"
 
 
+def _multiply(left: csr_array, right: csr_array, left_weighs: bool, sums: Floats) -> None:
+    _add_products(_parts(left), _parts(right), left_weighs, sums)
+
+
 def _parts(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
     return (
         matrix.indptr.astype(np.int32, copy=False),
@@ -178,6 +177,7 @@ def _parts(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
     )
 
 
+@interpreted_when_tiny
 @kernel
 def _add_products(
     left: tuple[Ints, Ints, Floats], right: tuple[Ints, Ints, Floats], left_weighs: bool, sums: Floats

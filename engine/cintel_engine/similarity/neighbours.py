@@ -17,7 +17,7 @@ from cintel_engine.table import Kind, Table
 
 STEPS_IN_A_PIECE = 30_000_000
 """A few hundredths of a second, so that Cancel acts at once and the cores finish together."""
-BYTES_FOR_A_MATCH = 16 * (CORES + 2)
+BYTES_FOR_A_MATCH = 16 * (2 * CORES + 1)
 TEACHING_TABLE = 100
 """A table of up to this many cells is read pair by pair, so no match is hidden."""
 
@@ -72,31 +72,36 @@ def nearest(
     require_memory(job, height, table.row_noun.plural, lambda rows: rows * count * BYTES_FOR_A_MATCH)
     scorer = Scorer(table, measure)
     least = np.broadcast_to(min_shared, height).astype(np.int64)
-    steps = scorer.run(walk.count_steps)(scorer.walk)
-    # A pair is scored once, for both its rows, so each core needs heaps of its own.
-    heaps = [(np.full((height, count), -np.inf), np.zeros((height, count), np.int64)) for _ in range(CORES)]
-    idle: SimpleQueue[tuple[Floats, Ints]] = SimpleQueue()
-    for heap in heaps:
-        idle.put(heap)
+    steps = walk.count_steps(scorer.walk)
+    # A pair is scored once, for both its rows, so each core needs candidates of its own.
+    worst = np.full(height, -np.inf)
+    lanes = [
+        (np.full((height, 2 * count), complex(-np.inf)), np.zeros(height, np.int32)) for _ in range(CORES)
+    ]
+    idle: SimpleQueue[tuple[walk.Candidates, Ints]] = SimpleQueue()
+    for lane in lanes:
+        idle.put(lane)
 
     def score(rows: Ints) -> None:
-        heap = idle.get()
+        lane = idle.get()
         try:
-            scorer.run(walk.keep_best)(scorer.walk, rows, steps, least, *heap)
+            walk.keep_best(scorer.walk, rows, steps, least, worst, *lane)
         finally:
-            idle.put(heap)
+            idle.put(lane)
 
     index, best = np.empty((height, count), np.int32), np.empty((height, count))
     shared = np.empty_like(index)
 
     def rank(span: tuple[int, int]) -> None:
         lines = slice(*span)
-        scores, ties = (np.hstack([heap[part][lines] for heap in heaps]) for part in (0, 1))
-        order = np.lexsort((-ties, -scores))[:, :count]
-        scores, ties = np.take_along_axis(scores, order, 1), np.take_along_axis(ties, order, 1)
-        found = scores > -np.inf
-        index[lines] = np.where(found, walk.LOW_BITS - (ties & walk.LOW_BITS), -1)
-        best[lines], shared[lines] = np.where(found, scores, np.nan), ties >> 32
+        candidates = np.hstack([matches[lines] for matches, _ in lanes])
+        top = np.sort(np.partition(candidates, -count)[:, -count:])[:, ::-1]
+        found = top.real > -np.inf
+        shared[lines], from_end = np.divmod(top.imag.astype(np.int64), height)
+        index[lines], best[lines] = (
+            np.where(found, height - 1 - from_end, -1),
+            np.where(found, top.real, np.nan),
+        )
 
     map_parallel(score, _pieces(steps), progress.part(0, 0.95))
     map_parallel(rank, spans(height, 50_000 // count), progress.part(0.95, 1))

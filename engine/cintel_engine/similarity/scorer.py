@@ -1,17 +1,11 @@
 """Rows scored against every other row. The measures are defined in docs/similarity.md."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.kernels import Arguments, Kernel, Result
 from cintel_engine.similarity import walk
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Kind, Table
-
-TINY_TABLE = 200
-"""Up to this many cells, interpreting a kernel is quicker than loading Numba."""
 
 
 class Scorer:
@@ -21,11 +15,10 @@ class Scorer:
         by_row, by_column = table.by_row, table.by_column
         self.measure = measure
         self.height = len(table.rows)
-        self._is_tiny = self.height * max(len(table.columns), self.height) <= TINY_TABLE
         counts = table.kind is Kind.COUNTS
         totals: Floats = np.empty((0, 2))
         if counts or measure is Measure.COSINE:
-            totals = self.run(walk.row_totals)(by_row.indptr, by_row.data, measure is Measure.MANHATTAN)
+            totals = walk.row_totals(by_row.indptr, by_row.data, measure is Measure.MANHATTAN)
         self.walk = walk.Walk(
             *(by_row.indptr, by_row.indices, by_row.data),
             *(by_column.indptr, by_column.indices, by_column.data),
@@ -33,9 +26,6 @@ class Scorer:
             getattr(walk, measure.name),
             counts,
         )
-
-    def run(self, kernel: Kernel[Arguments, Result]) -> Callable[Arguments, Result]:
-        return kernel.interpreted if self._is_tiny else kernel
 
     def block(self, rows: Ints) -> tuple[Floats, Ints]:
         """Scores and shared counts, a line for each of `rows`. NaN is undefined, as is a row with itself."""
@@ -46,5 +36,5 @@ class Scorer:
         """`block`, but with Σd² for Euclidean and Σ|d| for Manhattan."""
         shape = (len(rows), self.height)
         scores, shared = np.empty(shape), np.empty(shape, np.int32)
-        self.run(walk.score_rows)(self.walk, np.array(rows, dtype=np.int64), scores, shared)
+        walk.score_rows(self.walk, np.array(rows, dtype=np.int64), scores, shared)
         return scores, shared

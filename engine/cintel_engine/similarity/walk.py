@@ -4,18 +4,22 @@ To score one row against all others, walk its columns through the transposed tab
 each other row met on the way. Only cells that two rows share cost time, and memory is linear.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.kernels import add_to, kernel, lean_subroutine, subroutine
+from cintel_engine.kernels import add_to, interpreted_when_tiny, kernel, lean_subroutine, subroutine
 
 PEARSON, EUCLIDEAN, MANHATTAN, COSINE, TANIMOTO = range(5)
 
 # A difference this small beside its terms has lost too many digits, and the pair is measured directly.
 CANCELLATION = 1e-4
-LOW_BITS = 0x7FFFFFFF
+
+Candidates: TypeAlias = NDArray[np.complex128]
+"""NumPy orders complex numbers by the real part, the score, and then by the imaginary, which breaks ties:
+shared × rows + rows − 1 − position."""
 
 
 class Walk(NamedTuple):
@@ -33,6 +37,7 @@ class Walk(NamedTuple):
     absent_is_zero: bool
 
 
+@interpreted_when_tiny
 @kernel
 def row_totals(starts: Ints, values: Floats, absolute: bool) -> Floats:
     totals = np.zeros((len(starts) - 1, 2))
@@ -45,6 +50,7 @@ def row_totals(starts: Ints, values: Floats, absolute: bool) -> Floats:
     return totals
 
 
+@interpreted_when_tiny
 @kernel
 def count_steps(walk: Walk) -> Ints:
     """How many cells each row's walk visits."""
@@ -57,7 +63,14 @@ def count_steps(walk: Walk) -> Ints:
 
 @lean_subroutine
 def _sums_for_each_row(walk: Walk) -> int:
-    return 6 if walk.measure == PEARSON and not walk.absent_is_zero else 2
+    return 8 if walk.measure == PEARSON and not walk.absent_is_zero else 2
+
+
+@subroutine
+def _new_sums(walk: Walk) -> Floats:
+    """Zeros that start on a cache line, so that no row's sums straddle two."""
+    sums = np.zeros(len(walk.row_starts) * _sums_for_each_row(walk) + 8)
+    return sums[-np.intp(sums.ctypes.data) % 64 // 8 :]
 
 
 @lean_subroutine
@@ -77,11 +90,10 @@ def _add_up(walk: Walk, row: int, first: int, sums: Floats) -> None:
         start, stop = walk.column_starts[column], walk.column_starts[column + 1]
         # Unsigned indices spare a check for negative ones in the hottest loops.
         others = range(np.uintp(_first_at_least(rows, start, stop, first)), np.uintp(stop))
-        if _sums_for_each_row(walk) == 6:
+        if _sums_for_each_row(walk) == 8:
             for other in others:
-                at, y = 6 * rows[other], values[other]
-                add_to(sums, at, (1.0, x * y))
-                add_to(sums, at + 2, (x, x * x))
+                at, y = 8 * rows[other], values[other]
+                add_to(sums, at, (1.0, x * y, x, x * x))
                 add_to(sums, at + 4, (y, y * y))
         elif walk.measure == TANIMOTO:
             for other in others:
@@ -169,7 +181,7 @@ def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, sh
         count, total = sums[at], sums[at + 1]
         if count == 0 and not walk.absent_is_zero:
             score = np.nan
-        elif stride == 6:
+        elif stride == 8:
             score = _pearson(count, total, sums[at + 2], sums[at + 4], sums[at + 3], sums[at + 5])
             sums[at + 2] = sums[at + 3] = sums[at + 4] = sums[at + 5] = 0
         elif measure == COSINE:
@@ -194,11 +206,12 @@ def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, sh
             scores[place] = _measure_directly(walk, row, others[place])
 
 
+@interpreted_when_tiny
 @kernel
 def score_rows(walk: Walk, rows: Ints, scores: Floats, shared: Ints) -> None:
     """Fill a line of `scores` and `shared` for each of `rows`."""
     everyone = np.arange(len(walk.row_starts) - 1)
-    sums = np.zeros(len(everyone) * _sums_for_each_row(walk))
+    sums = _new_sums(walk)
     for line, row in enumerate(rows):
         _add_up(walk, row, 0, sums)
         _finish(walk, row, everyone, sums, scores[line], shared[line])
@@ -217,35 +230,54 @@ def _later_rows_met(walk: Walk, row: int, last_met_by: Ints, met: Ints) -> Ints:
 
 
 @lean_subroutine
-def _offer(scores: Floats, ties: Ints, row: int, score: float, tie: int) -> None:
-    """Keep a match if it beats the row's worst, which is the root of the row's heap."""
-    if score < scores[row, 0] or (score == scores[row, 0] and tie < ties[row, 0]):
-        return
-    at, size = 0, scores.shape[1]
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        if child + 1 < size:
-            left, right = scores[row, child], scores[row, child + 1]
-            child += (right < left) | ((right == left) & (ties[row, child + 1] < ties[row, child]))
-        if score < scores[row, child] or (score == scores[row, child] and tie < ties[row, child]):
-            break
-        scores[row, at], ties[row, at] = scores[row, child], ties[row, child]
-        at = child
-    scores[row, at], ties[row, at] = score, tie
+def _beats(a: complex, b: complex) -> bool:
+    return (a.real > b.real) | ((a.real == b.real) & (a.imag > b.imag))
 
 
+@lean_subroutine
+def _move_best_to_front(matches: Candidates, row: int, count: int) -> None:
+    """Quickselect: the best `count` of a row's candidates come first, the worst of them last."""
+    low, high = 0, matches.shape[1] - 1
+    while low < high:
+        middle = (low + high) // 2
+        pivot, matches[row, middle] = matches[row, middle], matches[row, high]
+        better = low
+        for at in range(low, high):
+            match, matches[row, at] = matches[row, at], matches[row, better]
+            matches[row, better] = match
+            better += _beats(match, pivot)
+        matches[row, high], matches[row, better] = matches[row, better], pivot
+        if better == count - 1:
+            return
+        low, high = (better + 1, high) if better < count else (low, better - 1)
+
+
+@lean_subroutine
+def _offer(matches: Candidates, filled: Ints, worst: Floats, row: int, match: complex) -> None:
+    """Note a candidate. When the row's line is full, keep the better half and raise its bar."""
+    matches[row, filled[row]] = match
+    filled[row] += 1
+    if filled[row] == matches.shape[1]:
+        filled[row] //= 2
+        _move_best_to_front(matches, row, filled[row])
+        worst[row] = max(worst[row], matches[row, filled[row] - 1].real)
+
+
+@interpreted_when_tiny
 @kernel
-def keep_best(walk: Walk, rows: Ints, steps: Ints, min_shared: Ints, best: Floats, ties: Ints) -> None:
-    """Score each of `rows` against the rows after it, and offer each score to both rows' heaps.
+def keep_best(
+    walk: Walk, rows: Ints, steps: Ints, min_shared: Ints, worst: Floats, matches: Candidates, filled: Ints
+) -> None:
+    """Score each of `rows` against the rows after it, and offer each score to both rows.
 
-    A tie holds the shared count above the inverted position, so that greater is better.
+    Threads may share `worst`: whichever write wins, it is a score that enough matches reach.
     """
-    height = len(best)
+    height = len(matches)
     everyone, met, last_met_by = np.arange(height), np.empty(height, np.intp), np.full(height, -1)
-    sums = np.zeros(height * _sums_for_each_row(walk))
-    scores, shared, worst = np.empty(height), np.empty(height, np.int32), best[:, 0].copy()
+    sums = _new_sums(walk)
+    scores, shared = np.empty(height), np.empty(height, np.int32)
     strangers_count = walk.absent_is_zero and min_shared.min() == 0
-    is_distance = walk.measure == EUCLIDEAN or walk.measure == MANHATTAN
+    is_distance = walk.measure in (EUCLIDEAN, MANHATTAN)
     for row in rows:
         _add_up(walk, row, row + 1, sums)
         meets_few = not strangers_count and steps[row] < height - row
@@ -253,10 +285,8 @@ def keep_best(walk: Walk, rows: Ints, steps: Ints, min_shared: Ints, best: Float
         _finish(walk, row, others, sums, scores, shared)
         for place in range(len(others)):
             score = 1 / (1 + scores[place]) if is_distance else scores[place]
-            other, count = others[place], np.int64(shared[place])
+            other, count = others[place], shared[place]
             if (score >= worst[row]) & (count >= min_shared[row]):
-                _offer(best, ties, row, score, count << 32 | LOW_BITS - other)
-                worst[row] = best[row, 0]
+                _offer(matches, filled, worst, row, complex(score, count * height + height - 1 - other))
             if (score >= worst[other]) & (count >= min_shared[other]):
-                _offer(best, ties, other, score, count << 32 | LOW_BITS - row)
-                worst[other] = best[other, 0]
+                _offer(matches, filled, worst, other, complex(score, count * height + height - 1 - row))
