@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep words used by MIN to MAX per cent of the rows (default: suited to the list)",
     )
     add("--keep-stop-words", action="store_true", help="keep words such as “the” and “und”")
+    add("--no-languages", action="store_true", help="add no column for each language of a mixed list")
     add("--ignore", default="", metavar="WORDS", help="stop words of your own, separated by spaces")
     add(
         "--most-words",
@@ -77,6 +78,7 @@ def _settings(arguments: argparse.Namespace) -> WordSettings:
         "weighting": Weighting(arguments.weighting),
         "share": arguments.share and tuple(arguments.share),
         "drop_stop_words": False if arguments.keep_stop_words else None,
+        "mark_languages": False if arguments.no_languages else None,
         "own_stop_words": arguments.ignore,
         "most_words": arguments.most_words,
     }

@@ -28,11 +28,12 @@ class Row(NamedTuple):
         """Text, a number, or None where nothing is known."""
         if column == STATUS:
             return "Reading…" if self.is_awaited else _status(self.feed)
-        entries = len(self.feed.entries) if self.feed.entries or self.feed.read_at else None
+        if column == WORDS:
+            return self.words
+        if column == ENTRIES:
+            return len(self.feed.entries) if self.feed.entries or self.feed.read_at else None
         is_untitled_file = self.feed.origin is Origin.FILE and not self.feed.title
-        return (Path(self.feed.source).name if is_untitled_file else self.feed.name, entries, self.words)[
-            column
-        ]
+        return Path(self.feed.source).name if is_untitled_file else self.feed.name
 
     def sort_key(self, column: int) -> Any:
         if column == STATUS:

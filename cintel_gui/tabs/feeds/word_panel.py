@@ -46,7 +46,11 @@ class WordPanel(QWidget):
         self.cap.setSpecialValueText("No limit")
         self.cap.setGroupSeparatorShown(True)
         self.stop_words = QCheckBox("Leave &out stop words")
-        self.stop_words.setToolTip("Words such as “the”, “und” and “это”, in each main language of the list.")
+        self.stop_words.setToolTip("Words such as “the”, “und” and “это”, in each language of the list.")
+        self.languages = QCheckBox("Kee&p languages together")
+        self.languages.setToolTip(
+            "In a mixed list of feeds, each language gets a column, such as “(German)”."
+        )
         self.own_words = QLineEdit(placeholderText="Words of your own")
         self.count, self.examples = plain_label(wrap=True), muted_label()
         self.build = QPushButton("&Build table", default=True)
@@ -58,7 +62,8 @@ class WordPanel(QWidget):
             box.activated.connect(self._edited)
         for spin in (self.least, self.most, self.cap):
             spin.valueChanged.connect(self._edited)
-        self.stop_words.clicked.connect(self._edited)
+        for tick in (self.stop_words, self.languages):
+            tick.clicked.connect(self._edited)
         self.own_words.textEdited.connect(self._edited)
 
     def _lay_out(self) -> None:
@@ -71,6 +76,7 @@ class WordPanel(QWidget):
         self._form.addRow(buddy_label("At &most", self.cap), self.cap)
         self._form.addRow(buddy_label("Ig&nore", self.own_words), self.own_words)
         self._form.addRow(self.stop_words)
+        self._form.addRow(self.languages)
         self.examples.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.examples.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.build.setMinimumHeight(self.build.sizeHint().height() * 4 // 3)
@@ -95,6 +101,7 @@ class WordPanel(QWidget):
             self.stop_words.isChecked(),
             self.own_words.text(),
             self.cap.value(),
+            self.languages.isChecked(),
         )
 
     def show_settings(self, settings: WordSettings) -> None:
@@ -105,6 +112,7 @@ class WordPanel(QWidget):
         for spin, share in zip((self.least, self.most), settings.share or BOOK_SHARE, strict=True):
             spin.setValue(round(share))
         self.stop_words.setChecked(settings.drop_stop_words)
+        self.languages.setChecked(settings.mark_languages)
         self.own_words.setText(settings.own_stop_words)
         self.cap.setValue(min(settings.most_words, self.cap.maximum()))
         self._edited()
@@ -112,6 +120,8 @@ class WordPanel(QWidget):
 
     def show_vocabulary(self, vocabulary: Vocabulary) -> None:
         rows = vocabulary.row_noun.counted(vocabulary.row_count)
+        if vocabulary.languages:
+            rows += f" and {counted(len(vocabulary.languages), 'language')}"
         self.count.setText(
             f"{len(vocabulary.columns):,} of {counted(vocabulary.word_count, 'word')}, in {rows}"
         )
@@ -124,4 +134,5 @@ class WordPanel(QWidget):
 
     def _edited(self) -> None:
         self._form.setRowVisible(self._share_row, self.own_share.value)
+        self.languages.setEnabled(self.rows.value is Rows.FEEDS)
         self.changed.emit()

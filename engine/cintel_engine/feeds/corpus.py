@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from cintel_engine.arrays import Flags
-from cintel_engine.feeds.languages import stop_word_flags, without_particles
+from cintel_engine.feeds.languages import feed_languages, stop_word_flags, without_particles
 from cintel_engine.feeds.model import Entry, Feed
 from cintel_engine.feeds.words import WordCounts, count_words
 from cintel_engine.feeds.workers import Workers
@@ -31,6 +31,8 @@ class Corpus:
     by_entry: csr_array
     by_feed: csr_array
     is_stop_word: Flags
+    languages: Sequence[str]
+    """Of each feed; "" if it is not clear."""
 
 
 def build_corpus(
@@ -43,9 +45,13 @@ def build_corpus(
     by_entry = without_particles(words, by_entry)
     firsts = np.cumsum([0, *(len(feed.entries) for feed in filled)], dtype=np.int32)
     entries = np.arange(firsts[-1], dtype=np.int32)
-    by_feed = csr_array((np.ones_like(entries), entries, firsts), (len(filled), len(entries))) @ by_entry
+    entries_of_feed = csr_array((np.ones_like(entries), entries, firsts), (len(filled), len(entries)))
+    by_feed = entries_of_feed @ by_entry
     progress.check()
-    return Corpus(filled, counted, list(words), by_entry, by_feed, stop_word_flags(words, by_feed))
+    is_stop_word = stop_word_flags(words, by_feed)
+    progress.check()
+    languages = feed_languages(words, by_entry, entries_of_feed)
+    return Corpus(filled, counted, list(words), by_entry, by_feed, is_stop_word, languages)
 
 
 def _count_all(texts: Sequence[tuple[Entry, ...]], known: Counted, progress: Progress) -> Counted:

@@ -33,6 +33,7 @@ def saved_word_settings(project: Project) -> WordSettings:
             bool(saved["drop_stop_words"]),
             str(saved["own_stop_words"]),
             int(saved["most_words"]),
+            bool(saved["mark_languages"]),
         )
     except (LookupError, TypeError, ValueError, CintelError):
         return DEFAULT_WORDS

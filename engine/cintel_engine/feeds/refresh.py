@@ -20,7 +20,6 @@ from cintel_engine.feeds.model import Feed, FeedError, Origin, WebPageError
 from cintel_engine.feeds.parsing import Parsed, parse_and_count
 from cintel_engine.feeds.words import WordCounts
 from cintel_engine.feeds.workers import Workers
-from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 
 LONGEST_TITLE = 200
@@ -76,7 +75,7 @@ class _Reader:
             while waiting:
                 self.stop.check()
                 done = len(feeds) - len(waiting)
-                progress.update(done / len(feeds), f"Read {done:,} of {counted(len(feeds), 'feed')}")
+                progress.update(done / len(feeds), f"{done:,} of {len(feeds):,}")
                 _, waiting = await asyncio.wait(waiting, timeout=0.1)
             return [tasks[at].result() for at in range(len(feeds))]
         finally:

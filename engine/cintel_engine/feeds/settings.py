@@ -26,6 +26,8 @@ class WordSettings:
     own_stop_words: str = ""
     most_words: int = 5000
     """0 for no cap."""
+    mark_languages: bool = True
+    """Give each language of a mixed list of feeds a column."""
 
     def __post_init__(self) -> None:
         if self.share is not None and not 0 <= self.share[0] <= self.share[1] <= 100:
@@ -33,4 +35,4 @@ class WordSettings:
 
 
 DEFAULT_WORDS = WordSettings()
-ALL_WORDS = WordSettings(share=(0, 100), drop_stop_words=False, most_words=0)
+ALL_WORDS = WordSettings(share=(0, 100), drop_stop_words=False, most_words=0, mark_languages=False)

@@ -1,9 +1,11 @@
 """Choose the words that tell feeds apart, and make the table of them."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.errors import CintelError
@@ -16,6 +18,8 @@ from cintel_engine.table import Kind, Noun, Table, unique_names
 
 FEW_ROWS = 10
 LONGEST_ENTRY_NAME = 80
+LANGUAGE_WEIGHT = 15
+"""In a language of so many feeds, a feed's language weighs as much as its words."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,8 @@ class Vocabulary:
     columns: Ints
     """The corpus's words that pass the filters, most frequent first."""
     commonest: tuple[str, ...]
+    languages: tuple[str, ...]
+    """Those that get a column, most used first."""
     word_count: int
     """Before the filters."""
     row_count: int
@@ -45,12 +51,14 @@ def choose_words(corpus: Corpus, settings: WordSettings = DEFAULT_WORDS) -> Voca
         least, most = (share * counts.shape[0] for share in settings.share)
         kept = allowed & (least <= 100 * users) & (100 * users <= most)
     columns = np.flatnonzero(kept)
-    if 0 < settings.most_words < len(columns):
-        columns = columns[_most_telling_first(counts[:, columns])[: settings.most_words]]
+    languages = _languages_to_mark(corpus, settings)
+    room = settings.most_words - len(languages)
+    if 0 < room < len(columns):
+        columns = columns[_most_telling_first(counts[:, columns])[:room]]
     columns = columns[np.lexsort((columns, -counts.sum(axis=0)[columns]))]
     noun = Noun.FEED if settings.rows is Rows.FEEDS else Noun.ENTRY
     commonest = tuple(corpus.words[at] for at in columns[:30])
-    return Vocabulary(columns, commonest, int(np.count_nonzero(users)), counts.shape[0], noun)
+    return Vocabulary(columns, commonest, languages, int(np.count_nonzero(users)), counts.shape[0], noun)
 
 
 def build_word_table(
@@ -66,9 +74,13 @@ def build_word_table(
     if settings.weighting is Weighting.TFIDF:
         values = csr_array((values.data * _rarity(values)[values.indices], values.indices, values.indptr))
     rows = unique_names(_row_names(corpus, settings.rows))
-    table = Table.from_matrix(rows, [corpus.words[at] for at in vocabulary.columns], values, Kind.COUNTS)
+    names = [corpus.words[at] for at in vocabulary.columns]
     wordless = [rows[at] for at in np.flatnonzero(np.diff(values.indptr) == 0)]
     notices = (f"No word is left for {listed(wordless)}.",) if wordless else ()
+    if vocabulary.languages:
+        names += [f"({language})" for language in vocabulary.languages]
+        values = hstack([values, _language_columns(corpus, vocabulary.languages, values)], format="csr")
+    table = Table.from_matrix(rows, names, values, Kind.COUNTS)
     return WordTable(table.with_nouns(vocabulary.row_noun, Noun.WORD), notices)
 
 
@@ -107,6 +119,24 @@ def _suited_to_list(counts: csr_array, users: Ints, allowed: Flags) -> Flags:
     # A row that shares next to nothing, such as the only one in its language, keeps words of its own.
     loners = np.flatnonzero(counts @ kept < 0.1 * (counts @ allowed))
     return kept | (allowed & (_users(counts[loners]) > 0))
+
+
+def _languages_to_mark(corpus: Corpus, settings: WordSettings) -> tuple[str, ...]:
+    """Those of a mixed list of feeds, unless they would fill the cap."""
+    languages = tuple(name for name, _ in Counter(corpus.languages).most_common() if name)
+    is_wanted = settings.mark_languages and settings.rows is Rows.FEEDS and len(languages) > 1
+    return languages if is_wanted and not 0 < settings.most_words <= len(languages) else ()
+
+
+def _language_columns(corpus: Corpus, languages: Sequence[str], values: csr_array) -> csr_array:
+    """What holds the feeds of one language together once their stop words are gone.
+
+    Two feeds on different subjects share hardly another word, so a small language gets a heavy column. A
+    large one has shared words enough, and gets a light one that lets its subjects show.
+    """
+    is_written_in = np.array(corpus.languages)[:, None] == np.array(languages)
+    lengths = np.sqrt(values.astype(float).power(2).sum(axis=1))
+    return csr_array(np.ceil(lengths[:, None] * is_written_in * LANGUAGE_WEIGHT / is_written_in.sum(axis=0)))
 
 
 def _most_telling_first(counts: csr_array) -> Ints:

@@ -62,9 +62,11 @@ def test_each_is_read_whole_or_fails_for_a_true_reason(captured):
 def test_with_default_settings_feeds_of_one_language_cluster_together(captured):
     feeds, corpus = captured
     table = build_word_table(corpus).table
-    groups = default_groups(table, 14)
-    for pattern in LANGUAGES:
+    groups, finer = default_groups(table), default_groups(table, 11)
+    for pattern in (*LANGUAGES, "hebrew", "miniflux--encoding|3960"):
         names = {feed.name for feed in named(feeds, pattern)}
-        touched = [group for group in groups if group & names]
-        assert set().union(*touched) == names, pattern
-        assert len(touched) <= len(names) // 2, pattern
+        assert any(names <= group for group in groups), pattern
+        assert names in finer, pattern
+    english = {feed.name for feed in named(feeds, "feedjira|tpm|medscape|expertopinion")}
+    foreign = {feed.name for feed in named(feeds, "greek|no_encoding|pappacoda")}
+    assert not [group for group in groups if group & english and group & foreign]

@@ -52,6 +52,39 @@ def test_stop_words_follow_the_language():
     assert "the" in table_of([english], ALL_WORDS).columns
 
 
+ENGLISH = "{} which would have been there with them because they could not"
+GERMAN = "{} und nicht auch noch wird sich durch eine werden haben"
+MIXED = [*map(ENGLISH.format, ("pear", "plum", "fig")), *map(GERMAN.format, ("Birne", "Pflaume"))]
+
+
+def test_a_mixed_list_gets_a_column_for_each_language_in_place_of_its_stop_words():
+    table = table_of(MIXED)
+    assert table.columns == ("pear", "plum", "fig", "birne", "pflaume", "(English)", "(German)")
+    assert default_groups(table, 2) == {frozenset("012"), frozenset("34")}
+    assert table_of(MIXED, most_words=4).shape == (5, 4)
+
+
+@pytest.mark.parametrize(
+    "texts, changes",
+    [
+        (MIXED[:3], {}),
+        ([*MIXED[:3], "Birne und Pflaume"], {}),
+        (MIXED, {"mark_languages": False}),
+        (MIXED, {"rows": Rows.ENTRIES}),
+        (MIXED, {"most_words": 2}),
+    ],
+)
+def test_other_tables_hold_only_words(texts, changes):
+    assert all(map(str.isalpha, table_of(texts, **changes).columns))
+
+
+def test_japanese_verb_endings_are_stop_words():
+    assert set(table_of(["猫が走っていました。犬を見たんですが。"]).columns) <= set("猫犬走見") | {
+        "走っ",
+        "見た",
+    }
+
+
 def test_korean_particles_come_off_only_where_the_bare_word_is_known():
     assert table_of(["학교 학교에서 학교를 고양이"], ALL_WORDS).to_dict() == {"0": {"학교": 3, "고양이": 1}}
 
