@@ -29,11 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="make it a group's list; may be repeated",
     )
-    add(
-        "--include-rated",
-        action="store_true",
-        help="let a group's list hold what members have rated",
-    )
+    add("--include-rated", action="store_true", help="let a group's list hold what members have rated")
     add("--why", metavar="ITEM", help="print the working behind this item's score instead of the list")
     add = parser.add_argument_group("the people and items methods").add_argument
     add(
@@ -49,6 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.name is None and (arguments.others or arguments.why):
         raise CintelError("--with and --why need a NAME.")
+    if arguments.include_rated and not arguments.others:
+        raise CintelError("--include-rated is for a group: name its other members with --with.")
     table = load_table(arguments)
     measure = Measure(arguments.measure) if arguments.measure else None
     settings = Settings(Method(arguments.method), measure, arguments.neighbours, arguments.min_shared)

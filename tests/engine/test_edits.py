@@ -76,6 +76,11 @@ def test_repeated_names_are_numbered_without_collisions():
     assert unique_names(["A", "A", "A (2)", "A"]) == ["A", "A (3)", "A (2)", "A (4)"]
 
 
+def test_search_gives_as_many_hits_as_are_asked_for():
+    names = tuple(f"film {number}" for number in range(5000))
+    assert len(find_names(names, "film", len(names))) == 5000
+
+
 def test_search_ignores_order_case_and_accents():
     names = ("Matrix Reloaded, The (2003)", "Matrix, The (1999)", "Amélie (2001)", "Animatrix", "11", "1")
     assert find_names(names, "the MATRIX") == [1, 0]

@@ -39,8 +39,8 @@ class ComparePage(Tab):
         super().__init__(document, jobs)
         self.comparison: Comparison | None = None
         self._measure: Measure | None = None
-        self.run_button, self.chart_button = QPushButton("&Compare"), QPushButton("Export Cha&rt…")
-        self.export_button = QPushButton("E&xport Table…")
+        self.run_button, self.chart_button = QPushButton("&Compare"), QPushButton("Export cha&rt…")
+        self.export_button = QPushButton("E&xport table…")
         self.axis_box, self.measure_box = ChoiceBox[bool]({}), measure_box()
         self.advice, self.verdict = heading_label(), plain_label(wrap=True)
         self.storage_advice, self.storage_verdict = heading_label(), plain_label(wrap=True)
@@ -71,6 +71,7 @@ class ComparePage(Tab):
             views.addWidget(view)
         self.quality_button.setChecked(True)
         self.storage_button.toggled.connect(views.setCurrentIndex)
+        self.storage_button.toggled.connect(self.chart_button.setDisabled)
         switch = row(self.quality_button, self.storage_button, None, self.export_button, self.chart_button)
         self.placeholder = Placeholder(column(views, switch, grow=views))
         top = row(
@@ -114,10 +115,8 @@ class ComparePage(Tab):
             self.comparison, self._measure = comparison, measure
             self.refresh()
 
-        work, failed = (
-            partial(compare_methods, self._table, measure, 0),
-            partial(self.placeholder.show_message, "No comparison"),
-        )
+        work = partial(compare_methods, self._table, measure, 0)
+        failed = partial(self.placeholder.show_message, "No comparison")
         self.jobs.start(JOB, "Comparing methods", work, keep, failed, self.refresh)
         self.refresh()
 

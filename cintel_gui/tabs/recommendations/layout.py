@@ -1,8 +1,8 @@
 """Shorthand for this tab's rows and columns of widgets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from cintel_engine.listing import Listing
 from cintel_engine.table import Table
@@ -11,20 +11,24 @@ from cintel_gui import theme
 
 def row(*widgets: QWidget | None, grow: QWidget | None = None) -> QWidget:
     """None is a gap that takes the spare room."""
-    return _box(QBoxLayout.Direction.LeftToRight, QWidget(), widgets, grow, 0)
+    holder = QWidget()
+    _arrange(QHBoxLayout(holder), widgets, grow)
+    return holder
 
 
 def column(*widgets: QWidget, grow: QWidget | None = None) -> QWidget:
-    return _box(QBoxLayout.Direction.TopToBottom, QWidget(), widgets, grow, 0)
+    holder = QWidget()
+    fill(holder, *widgets, grow=grow)
+    return holder
 
 
-def fill(holder: QWidget, *widgets: QWidget, grow: QWidget | None = None, margin: int = 0) -> None:
+def fill(holder: QWidget, *widgets: QWidget, grow: QWidget | None = None) -> None:
     """Make `holder` a column."""
-    _box(QBoxLayout.Direction.TopToBottom, holder, widgets, grow, margin)
+    _arrange(QVBoxLayout(holder), widgets, grow)
 
 
 def fill_page(page: QWidget, *widgets: QWidget, grow: QWidget) -> None:
-    fill(page, *widgets, grow=grow, margin=theme.MARGIN)
+    _arrange(QVBoxLayout(page), widgets, grow, top=theme.MARGIN)
 
 
 def side_by_side(left: QWidget, right: QWidget) -> QSplitter:
@@ -44,19 +48,13 @@ def axis_labels(table: Table) -> Mapping[bool, str]:
     return {False: str(table.row_noun), True: str(table.column_noun)}
 
 
-def _box(
-    direction: QBoxLayout.Direction,
-    holder: QWidget,
-    widgets: tuple[QWidget | None, ...],
-    grow: QWidget | None,
-    margin: int,
-) -> QWidget:
-    layout = QBoxLayout(direction, holder)
-    layout.setContentsMargins(margin, margin, margin, margin)
+def _arrange(
+    layout: QBoxLayout, widgets: Iterable[QWidget | None], grow: QWidget | None, top: int = 0
+) -> None:
+    layout.setContentsMargins(0, top, 0, 0)
     layout.setSpacing(theme.SPACING)
     for widget in widgets:
         if widget is None:
             layout.addStretch(1)
         else:
             layout.addWidget(widget, int(widget is grow))
-    return holder

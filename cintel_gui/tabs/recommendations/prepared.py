@@ -43,7 +43,7 @@ class Prepared(QObject):
                 self.fit_stopped.emit(message)
 
         work = partial(fit_model, table)
-        self._jobs.start(FIT_JOB, "Learning from the table", work, self._keep, stopped, stopped, quiet)
+        self._jobs.start(FIT_JOB, "Best method", work, self._keep, stopped, stopped, quiet)
 
     def _keep(self, model: Model) -> None:
         self._models[lineage(model.table)], self._fitting = model, None

@@ -47,11 +47,11 @@ class StoredPage(Tab):
         self.status, self.list = muted_label(), ListingView(jobs, "Stored results")
         self.placeholder = Placeholder(self.list)
         self._lay_out()
-        for box in (self.kind_box, self.measure_box):
-            box.activated.connect(self.refresh)
         self.axis_box.activated.connect(self._turn)
-        self.overlap_box.valueChanged.connect(self.refresh)
         for signal in (
+            self.kind_box.activated,
+            self.measure_box.activated,
+            self.overlap_box.valueChanged,
             self.neighbours_box.valueChanged,
             self.length_box.valueChanged,
             self.method_bar.changed,

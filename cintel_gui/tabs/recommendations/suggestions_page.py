@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from cintel_engine.edits import on_columns, set_cells
@@ -13,7 +14,7 @@ from cintel_engine.recommend.methods import make_recommender, needs_model
 from cintel_engine.recommend.recommender import Recommender
 from cintel_engine.recommend.settings import Method
 from cintel_engine.recommend.suggestions import Suggestions, suggest
-from cintel_engine.table import Noun, Table
+from cintel_engine.table import Kind, Noun, Table
 from cintel_gui import theme
 from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
@@ -57,6 +58,8 @@ class SuggestionsPage(Tab):
             signal.connect(self.request_refresh)
         self.method_bar.changed.connect(self._change_method)
         self.filter_box.returnPressed.connect(self.list.setFocus)
+        down = QShortcut(Qt.Key.Key_Down, self.filter_box, self.list.setFocus)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.list.current_row_changed.connect(self._explain)
         self.list.rated.connect(self._rate)
         self._overdue.timeout.connect(lambda: self._say("Making the list…"))
@@ -65,7 +68,7 @@ class SuggestionsPage(Tab):
     def _lay_out(self) -> None:
         tools = row(self.filter_box, self.group_bar.controls)
         left = column(
-            self.title, self.description, tools, self.group_bar, self.placeholder, grow=self.placeholder
+            self.title, tools, self.group_bar, self.description, self.placeholder, grow=self.placeholder
         )
         panes = side_by_side(left, self.why)
         fill_page(self, row(self.chooser, self.method_bar, None), panes, grow=panes)
@@ -171,4 +174,6 @@ class SuggestionsPage(Tab):
         )
         self.document.edit("Rate", on_columns(edit) if focus.is_column else edit)
         person, item = (what, who) if table.column_noun is Noun.PERSON else (who, what)
-        self.document.notify(f"{person} gave {item} {format_value(value)}.")
+        verb = "Added" if table.kind is Kind.COUNTS else "Rated"
+        amount = "" if table.kind is Kind.COUNTS and value == 1 else f": {format_value(value)}"
+        self.document.notify(f"{verb} “{item}” for {person}{amount}.")

@@ -1,6 +1,6 @@
 """Ranked suggestions, why each was made, and how good each method is."""
 
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout
 
 from cintel_gui import theme
 from cintel_gui.document import Document
@@ -10,6 +10,7 @@ from cintel_gui.tabs.recommendations.compare_page import ComparePage
 from cintel_gui.tabs.recommendations.prepared import Prepared
 from cintel_gui.tabs.recommendations.stored_page import StoredPage
 from cintel_gui.tabs.recommendations.suggestions_page import SuggestionsPage
+from cintel_gui.widgets.tabs import FlatTabs
 
 
 class RecommendationsTab(Tab):
@@ -21,12 +22,12 @@ class RecommendationsTab(Tab):
         self.suggestions_page = SuggestionsPage(document, jobs, prepared)
         self.compare_page = ComparePage(document, jobs)
         self.stored_page = StoredPage(document, jobs, prepared)
-        self.pages = QTabWidget()
+        self.pages = FlatTabs()
         self.pages.addTab(self.suggestions_page, "Suggestions")
         self.pages.addTab(self.compare_page, "Compare methods")
         self.pages.addTab(self.stored_page, "Precompute")
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(theme.MARGIN, theme.SPACING, theme.MARGIN, theme.SPACING)
+        layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.MARGIN)
         layout.addWidget(self.pages)
 
     def export(self) -> None:

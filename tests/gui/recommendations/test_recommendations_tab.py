@@ -122,6 +122,14 @@ def test_an_empty_list_says_why(page, document, enter, settle):
     assert "Nothing to recommend yet" in page.placeholder.message
 
 
+def test_down_leads_from_the_filter_to_the_list(page, qtbot):
+    page.activateWindow()
+    page.find_text()
+    qtbot.waitUntil(page.filter_box.hasFocus)
+    qtbot.keyClick(page.filter_box, Qt.Key.Key_Down)
+    assert page.list.hasFocus()
+
+
 def test_a_group(page, enter, click):
     enter(page.group_bar.add_box, "jack")
     assert names(page) == ["Just My Luck"] and page.title.text() == "For Toby and Jack Matthews"
