@@ -8,7 +8,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow
 
 from cintel_engine.files.reading.result import Reading
+from cintel_engine.progress import Progress
 from cintel_engine.project import Project
+from cintel_engine.search import prepare_search
 from cintel_gui.actions import Actions
 from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
@@ -38,6 +40,7 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         document.changed.connect(self._show_state)
         document.loaded.connect(self.toast.hide)
+        document.table_changed.connect(self._prepare_search)
         document.notified.connect(self.toast.show_text)
         self.session.changed.connect(self._show_state)
         self.pages.built.connect(self._adopt_commands)
@@ -125,6 +128,15 @@ class MainWindow(QMainWindow):
     def _take(self, name: str, reading: Reading) -> None:
         self.session.open_sample(Project.of(name, reading.table))
         self.document.notify(" ".join(reading.notices))
+
+    def _prepare_search(self) -> None:
+        rows, columns = self.document.table.rows, self.document.table.columns
+
+        def prepare(_: Progress) -> None:
+            for names in (rows, columns, rows + columns):
+                prepare_search(names)
+
+        self.jobs.start("search", "Indexing names", prepare, lambda _: None, quiet=True)
 
     def _adopt_commands(self, name: str) -> None:
         menu = self.commands.table_menu
