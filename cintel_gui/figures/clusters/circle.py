@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +21,7 @@ from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, text_width
 GAP = 0.2
 """The angle left open at the top for the axis, in radians."""
 LABEL_OFFSET = 11
-LARGEST_RADIUS = 1600
+SMALLEST_RADIUS, LARGEST_RADIUS = 200, 1600
 MOST_PIECES_A_RADIAN = 60
 
 
@@ -60,9 +61,7 @@ class Circle(PlaneFigure):
     cut: float | None = None
 
     def natural_size(self) -> QSizeF:
-        radius = min(max(len(self.outline) * LINE_HEIGHT / (math.tau - GAP), 200), LARGEST_RADIUS)
-        side = 2 * (radius + self.outline.label_width + LABEL_OFFSET + 4)
-        return QSizeF(side + KEY_WIDTH, side)
+        return self._natural_bounds.size() + QSizeF(KEY_WIDTH, 0)
 
     def omissions(self, size: QSizeF) -> str:
         return thinning_notice(self._polar(QRectF(QPointF(), size)).pitch, "row")
@@ -97,14 +96,40 @@ class Circle(PlaneFigure):
             canvas, area, self.outline.order, self.axis_title, thinning_notice(polar.pitch, "row")
         )
 
-    def _polar(self, area: QRectF) -> Polar:
-        field = self.field(area)
-        reach = max(min(field.width(), field.height()) / 2 * self.lens.zoom - LABEL_OFFSET - 4, 10)
-        label_room = min(self.outline.label_width + 0.01, max(reach * 0.42, reach - 200 + 0.01))
+    @property
+    def _angles(self) -> Scale:
         start = -math.pi / 2 + GAP / 2
-        angles = Scale(0, len(self.outline), start, start + math.tau - GAP)
-        radii = Scale(0, self.branches.tallest, reach - label_room, 2)
-        return Polar(self.centre(area), angles, radii, label_room)
+        return Scale(0, len(self.outline), start, start + math.tau - GAP)
+
+    @property
+    def _natural_rim(self) -> float:
+        return min(max(LINE_HEIGHT / self._angles.pitch, SMALLEST_RADIUS), LARGEST_RADIUS)
+
+    @cached_property
+    def _natural_bounds(self) -> QRectF:
+        """About the root. One long label widens only its own side."""
+        inner = self._natural_rim + LABEL_OFFSET
+        angles = self._angles.place(np.arange(len(self.outline)) + 0.5)
+        ends = (
+            np.column_stack([np.cos(angles), np.sin(angles)]) * (inner + self.outline.rough_widths)[:, None]
+        )
+        low, high = np.minimum(ends.min(axis=0), -inner), np.maximum(ends.max(axis=0), inner)
+        return QRectF(QPointF(*np.floor(low - LINE_HEIGHT)), QPointF(*np.ceil(high + LINE_HEIGHT)))
+
+    def _polar(self, area: QRectF) -> Polar:
+        field, widest = self.field(area), self.outline.label_width + 0.01
+        reach = max(min(field.width(), field.height()) / 2 * self.lens.zoom - LABEL_OFFSET - 4, 10)
+        label_room = min(widest, max(reach * 0.42, reach - SMALLEST_RADIUS))
+        centre, rim = self.centre(area), reach - label_room
+        if not self.on_screen and (rim < self._natural_rim or label_room < widest):
+            bounds = self._natural_bounds
+            if bounds.width() <= field.width() + 0.5 and bounds.height() <= field.height() + 0.5:
+                centre, rim, label_room = (
+                    centre - (bounds.center().x(), bounds.center().y()),
+                    self._natural_rim,
+                    widest,
+                )
+        return Polar(centre, self._angles, Scale(0, self.branches.tallest, rim, 2), label_room)
 
     def _paint_axis(self, canvas: Canvas, polar: Polar) -> None:
         (x, y), style = polar.centre.tolist(), canvas.style

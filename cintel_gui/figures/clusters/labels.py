@@ -25,11 +25,11 @@ class Labels:
         for code in np.flatnonzero(widths).tolist():
             widths[code] = text_width(chr(code))
         sums = np.append(0.0, np.cumsum(widths[letters]))
-        self._rough = np.diff(sums[np.cumsum([0, *map(len, names)])])
+        self.rough_widths = np.diff(sums[np.cumsum([0, *map(len, names)])])
 
     def widest(self, among: Ints) -> float:
         last = min(MEASURED_EXACTLY, len(among))
-        longest = among[np.argpartition(self._rough[among], -last)[-last:]]
+        longest = among[np.argpartition(self.rough_widths[among], -last)[-last:]]
         return min(max(text_width(self.names[at]) for at in longest.tolist()) + 2, WIDEST)
 
 

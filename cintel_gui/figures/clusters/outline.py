@@ -14,6 +14,9 @@ from cintel_engine.phrases import counted
 from cintel_gui.figures.clusters.labels import Labels
 from cintel_gui.figures.clusters.marks import Marks
 
+OTHERS_WIDTH = 90
+"""Room for the "and 12 others" of a collapsed branch."""
+
 
 @dataclass(frozen=True, eq=False)
 class Elbows:
@@ -120,7 +123,13 @@ class Outline:
 
     @cached_property
     def label_width(self) -> float:
-        return self.labels.widest(self.leading) + (90 if len(self) < len(self.order) else 0)
+        return self.labels.widest(self.leading) + (OTHERS_WIDTH if len(self) < len(self.order) else 0)
+
+    @property
+    def rough_widths(self) -> Floats:
+        """Of each line's label."""
+        widths = self.labels.rough_widths[self.leading] + OTHERS_WIDTH * (self.sizes > 1)
+        return np.asarray(np.minimum(widths, self.label_width))
 
     def rows_on(self, first: int, stop: int) -> Ints:
         return self.order[self.starts[first] : self.starts[stop]]

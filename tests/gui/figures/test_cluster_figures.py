@@ -171,6 +171,15 @@ def test_a_figure_says_when_only_some_are_labelled(kind, noun, size):
     assert any(text.startswith(f"One {noun} in") for text in texts) == (size == 300)
 
 
+def test_an_exported_circle_is_cropped_to_its_labels():
+    figure = figure_of(scene_of(blobs(names=AWKWARD)), FigureKind.CIRCLE)
+    size = figure.natural_size()
+    field = figure.field(QRectF(QPointF(), size))
+    inks = [ink.boundingRect() for text, ink in draw(figure, size).placed if text in AWKWARD]
+    assert len(inks) == 4 and all(map(field.contains, inks))
+    assert size.height() < 2 * figure.outline.label_width
+
+
 def test_a_collapsed_branch_has_no_cells():
     scene = scene_of(blobs(12))
     outline = Outline.of(scene.outline.labels, scene.result, collapsed=[12])
