@@ -69,9 +69,11 @@ class PreviewPane(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.mix(palette.window().color(), palette.text().color(), 0.1))
             if not self.image.isNull():
-                paper = QRectF(
-                    QPointF(), QSizeF(self.image.size()).scaled(self.room, Qt.AspectRatioMode.KeepAspectRatio)
+                # The painter would skip pixels as it shrinks the picture, and thin lines with them.
+                pixels = (self.room * self.devicePixelRatioF()).toSize()
+                shrunk = self.image.scaled(
+                    pixels, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
                 )
+                paper = QRectF(QPointF(), QSizeF(shrunk.size()) / self.devicePixelRatioF())
                 paper.moveCenter(QRectF(self.rect()).center())
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.drawImage(paper, self.image)
+                painter.drawImage(paper, shrunk)
