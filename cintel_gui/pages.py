@@ -49,7 +49,9 @@ class Pages(FlatTabs):
         self._focus(name)
 
     def _load_current(self) -> None:
-        name = self.current_name
+        self._load(self.current_name)
+
+    def _load(self, name: str) -> None:
         if name not in self._tabs:
             self._jobs.start(
                 f"tab {name}", "Loading", lambda _: _tab_class(name), lambda _: self._arrive(name), quiet=True
@@ -58,6 +60,7 @@ class Pages(FlatTabs):
     def _arrive(self, name: str) -> None:
         self.tab(name)
         self._focus(name)
+        self._load("ratings")  # The Table menu has its commands, whichever tab shows.
 
     def _focus(self, name: str) -> None:
         if name == self.current_name and name in self._tabs:

@@ -44,7 +44,6 @@ class MainWindow(QMainWindow):
         document.notified.connect(self.toast.show_text)
         self.session.changed.connect(self._show_state)
         self.pages.built.connect(self._adopt_commands)
-        self.commands.table_menu.aboutToShow.connect(lambda: self.tab("ratings"))
         self._show_state()
         self.show_tab(first_tab)
 

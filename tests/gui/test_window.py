@@ -31,6 +31,10 @@ def test_the_chosen_person_follows_from_tab_to_tab(window, document, settle):
     press("Ctrl+2")
     settle()
     assert window.tab("similarity").list_title.text() == "People most like Toby"
+    enter("claudia")
+    press("Ctrl+1")
+    assert window.tab("ratings").grid.currentIndex().row() == 3
+    assert document.focus == Focus("Claudia Puig")
 
 
 def test_tables_are_added_renamed_switched_and_removed(window, document, user):

@@ -135,6 +135,8 @@ class LineCommands(QObject):
         what = f"“{self._table.rows[chosen[0]]}”" if len(chosen) == 1 else noun.counted(len(chosen))
         label = f"Delete {(noun if len(chosen) == 1 else noun.plural).title()}"
         self._document.edit(label, self._oriented(lambda table: edits.delete_rows(table, chosen)))
+        if self._document.focus.is_column == self._is_column:
+            self.focus_on(min(chosen[0], len(self._table.rows) - 1))
         self._document.notify(f"Deleted {what}. Edit > Undo takes that back.")
 
     def _sort(self, sort: Edit) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QToolButton, QVBoxLayout, QWidget
 
 from cintel_engine import edits
@@ -51,6 +51,7 @@ class RatingsTab(Tab):
             commands.starting.connect(lambda: self.show_tab.emit("ratings"))
         self.kind_box.activated.connect(self._switch_kind)
         self.find_box.chosen.connect(self._go_to_name)
+        self.panel.chooser.name_box.chosen.connect(self._move_cursor_to_focus)
         document.focus_changed.connect(self._show_focus)
         self._is_refreshing = False
 
@@ -87,8 +88,13 @@ class RatingsTab(Tab):
     def restore_settings(self) -> None:
         self.grid.selectionModel().clear()
         self.grid.column_header.reset()
-        self.grid.scrollToTop()
-        self.grid.horizontalScrollBar().setValue(0)
+        self.grid.show_table()
+        self._fit_to_names(self.document.table)
+        self._move_cursor_to_focus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._move_cursor_to_focus()
 
     def refresh(self) -> None:
         table, before = self.document.table, self.grid.grid_model.table
@@ -96,8 +102,7 @@ class RatingsTab(Tab):
         self.grid.show_table()
         self._is_refreshing = False
         if table.rows is not before.rows or table.columns is not before.columns:
-            self._fit_headers(table)
-            self.find_box.set_names(table.rows + table.columns)
+            self._fit_to_names(table)
         self.kind_box.set_value(table.kind)
         if table.rows or table.columns:
             self.placeholder.show_content()
@@ -125,7 +130,8 @@ class RatingsTab(Tab):
         """Also reaches an empty table, whose grid is hidden."""
         self.grid.paste()
 
-    def _fit_headers(self, table: Table) -> None:
+    def _fit_to_names(self, table: Table) -> None:
+        self.find_box.set_names(table.rows + table.columns)
         measure = self.fontMetrics().horizontalAdvance
         rows = [*table.rows[:NAMES_MEASURED], *table.rows[-NAMES_MEASURED:], ""]
         self.grid.set_name_width(min(max(*map(measure, rows), 90) + 2 * PADDING + 2, 280))
@@ -159,13 +165,21 @@ class RatingsTab(Tab):
         else:
             self.rows.focus_on(cursor.row())
 
+    def _move_cursor_to_focus(self) -> None:
+        focus, cursor = self.document.focus, self.grid.currentIndex()
+        if not all(self.document.table.shape):
+            return
+        line = focus.oriented(self.document.table).rows.index(focus.name)
+        place = (cursor.row(), line) if focus.is_column else (line, cursor.column())
+        if place != (cursor.row(), cursor.column()):
+            self.grid.go_to(*place)
+            self.grid.scrollTo(self.grid.currentIndex())
+
     def _go_to_name(self, index: int) -> None:
-        table, cursor = self.document.table, self.grid.currentIndex()
-        is_column = index >= len(table.rows)
-        self.grid.go_to(*((cursor.row(), index - len(table.rows)) if is_column else (index, cursor.column())))
-        self.grid.scrollTo(self.grid.currentIndex(), Grid.ScrollHint.PositionAtCenter)
+        table = self.document.table
+        self.document.set_focus(Focus((table.rows + table.columns)[index], index >= len(table.rows)))
+        self._move_cursor_to_focus()
         self.grid.setFocus()
-        self.document.set_focus(Focus((table.rows + table.columns)[index], is_column))
 
     def _switch_kind(self) -> None:
         wanted = self.kind_box.value
