@@ -41,8 +41,9 @@ class CellReader:
         positions = [column.position for column in self._columns]
         request = Request(outline.data_lines.start - 1, len(outline.headings), name_columns, positions)
         for batch in _one_ahead(self._sheet.batches(request, progress)):
-            for line in batch.too_long:
-                self.fault(line, f"it has more than {request.width} fields. Does a cell hold a separator?")
+            for line, cause in batch.misfits.items():
+                if line < outline.data_lines.stop:
+                    self.fault(line, cause)
             wanted = batch.lines < outline.data_lines.stop
             if outline.header:
                 wanted &= ~self._repeats_header(batch, request)

@@ -11,8 +11,6 @@ from cintel_engine.files.reading.numbers import parse_number
 from cintel_engine.files.reading.vocabulary import Meaning, meaning
 
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d)\b.{0,30}")
-
-
 _PLAIN = re.compile(r"-?[0-9]{1,20}\.?[0-9]*")
 
 
@@ -86,6 +84,10 @@ class Column:
             return False
         # Seconds or milliseconds since 1970.
         return bool(self.numbers) and all(6e8 < value < 4e9 or 6e11 < value < 4e12 for value in self.numbers)
+
+    @property
+    def fits_a_rating_scale(self) -> bool:
+        return all(0 <= number <= 10 and number % 0.5 == 0 for number in self.numbers)
 
     @property
     def variety(self) -> float:

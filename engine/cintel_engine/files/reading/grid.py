@@ -8,20 +8,22 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats
 from cintel_engine.files.reading.cell_reader import CellReader
+from cintel_engine.files.reading.columns import Column
 from cintel_engine.files.reading.naming import could_be_counts, infer_kind, numbered, plain_nouns
 from cintel_engine.files.reading.options import ReadOptions, Role
 from cintel_engine.files.reading.plan import Plan, column_name
 from cintel_engine.files.reading.result import Notes
-from cintel_engine.files.reading.sheet import Sheet
+from cintel_engine.files.reading.sheet import Sheet, dated
 from cintel_engine.files.reading.surveys import without_questions
 from cintel_engine.files.reading.totals import without_totals
 from cintel_engine.files.reading.vocabulary import Meaning
 from cintel_engine.memory import require_memory
-from cintel_engine.phrases import counted
+from cintel_engine.phrases import counted, listed
 from cintel_engine.progress import Progress
 from cintel_engine.table import Kind, Noun, Table
 
 _BYTES_PER_VALUE = 28
+_RATED = (Meaning.PERSON, Meaning.NAME, Meaning.ITEM)
 _NOUNS = {
     Meaning.PERSON: (Noun.PERSON, Noun.ITEM),
     Meaning.ITEM: (Noun.ITEM, Noun.PERSON),
@@ -67,8 +69,10 @@ def read_grid(
     require_memory("Reading", sheet.height, "rows", lambda rows: (100 + _BYTES_PER_VALUE * per_row) * rows)
     names: list[str] = []
     pieces = Pieces(len(columns))
-    for lines in cells.lines([label.position for label in labels], progress):
+    years = plan.having(Role.YEAR) if labels else []
+    for lines in cells.lines([each.position for each in (*labels, *years)], progress):
         texts = sheet.restored(lines.names[0]) if labels else pl.repeat("", len(lines.numbers), eager=True)
+        texts = dated(texts, lines.names[1]) if years else texts
         filled = (texts != "").to_numpy() | ~np.isnan(lines.values).all(axis=1)
         names += texts.filter(filled).to_list()
         pieces.add(lines.values[filled])
@@ -81,13 +85,42 @@ def read_grid(
         _row_names(names, bool(labels), notes), numbered(trimmed, notes), pieces.matrix(kind), kind
     )
     if options.tidy and labels:
-        # Cintel saves a grid with one of these corners, and all that it saved must come back.
-        keep = labels[0].heading in ("", "Blog")
-        table = without_totals(table, notes, keep, last_is_nameless=names[-1:] == [""])
-        table = without_totals(table.transposed(), notes, keep).transposed()
+        table = _tidied(table, plan, names[-1:] == [""], options, notes)
+    if years:
+        notes.add("The year was added to each title.", routine=True)
     if changed:
         return table.with_nouns(Noun.PERSON, Noun.ITEM)
     return table.with_nouns(*_nouns(labels[0].meaning if labels else None, table))
+
+
+def _tidied(table: Table, plan: Plan, last_is_nameless: bool, options: ReadOptions, notes: Notes) -> Table:
+    label = plan.having(Role.NAME)[0]
+    # Cintel saves a grid with one of these corners, and all that it saved must come back.
+    keep = label.heading in ("", "Blog")
+    table = without_totals(table, notes, keep, last_is_nameless)
+    table = without_totals(table.transposed(), notes, keep).transposed()
+    if not keep and table.kind is Kind.RATINGS:
+        _note_off_scale(plan.having(Role.VALUE), notes)
+    if label.meaning in _RATED and not options.kind:
+        _note_unrated_zeros(table, notes)
+    return table
+
+
+def _note_off_scale(columns: Sequence[Column], notes: Notes) -> None:
+    """An age or a running time among ratings would outweigh them all."""
+    high = [each for each in columns if each.meaning is not Meaning.TOTAL and min(each.numbers or [0]) > 10]
+    rated = sum(each.fits_a_rating_scale for each in columns)
+    if high and rated >= max(2 * len(high), 0.6 * len(columns)):
+        names = listed([f"“{column_name(each)}”" for each in high])
+        notes.add(f"Kept, though far above the other columns' scale: {names}.", loses=False)
+
+
+def _note_unrated_zeros(table: Table, notes: Notes) -> None:
+    if table.kind is Kind.COUNTS and 2 < table.by_row.data.max(initial=0) <= 10:
+        notes.add(
+            "Read as counts. If these are ratings and 0 means “not rated”, make 0 a blank.", loses=False
+        )
+        notes.see(words={**notes.preview.words, "0": None})
 
 
 def _sparse(values: Floats, kind: Kind) -> csr_array:

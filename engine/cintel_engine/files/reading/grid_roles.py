@@ -10,6 +10,12 @@ from cintel_engine.files.reading.vocabulary import Meaning, key
 _NAMING = (Meaning.PERSON, Meaning.NAME, Meaning.FEED)
 _CORNERS = (*_NAMING, Meaning.ITEM, Meaning.ID, Meaning.YEAR)
 _CLUSTER_COLUMNS = ("GWEIGHT", "GORDER")
+_FORM_FIELDS = (
+    *("status", "progress", "durationinseconds", "finished", "locationlatitude", "locationlongitude"),
+    *("recipientlastname", "recipientfirstname", "recipientemail", "externalreference"),
+    *("externaldatareference", "totalpoints", "quizfeedback"),
+)
+_YEARS = range(1400, 2101)
 _VARIED = 0.6
 
 
@@ -21,16 +27,31 @@ def grid_roles(columns: Sequence[Column], chosen: dict[int, Role], tidy: bool) -
         roles[label.position] = Role.NAME
         free.remove(label)
     name = next((at for at, role in roles.items() if role is Role.NAME), -1)
+    if tidy and Role.YEAR not in chosen.values() and name >= 0 and (year := _year_of(columns[name], free)):
+        roles[year.position] = Role.YEAR
+        free.remove(year)
     numeric = [each for each in free if _holds_values(each)]
     is_plain_grid = len(numeric) == len(free) and all(each.position > name for each in numeric)
     if not is_plain_grid:
         numeric = [each for each in numeric if not _is_bookkeeping(each, name)]
+        if any(each.is_time for each in columns):
+            numeric = [each for each in numeric if key(each.heading) not in _FORM_FIELDS]
         asked = {at for group in question_groups([each.heading for each in numeric]) for at in group}
         if tidy and 2 * len(asked) > len(numeric):
             numeric = [each for at, each in enumerate(numeric) if at in asked]
     if numeric and not numeric[0].heading and _first_counts_the_rest(numeric):
         numeric = numeric[1:]
     return {**dict.fromkeys((each.position for each in numeric), Role.VALUE), **roles}
+
+
+def _year_of(label: Column, columns: Sequence[Column]) -> Column | None:
+    """Beside titles and people's ratings of them, the year is part of the title and not one more person."""
+    years = [each for each in columns if each.meaning is Meaning.YEAR and each.numbers]
+    if label.meaning is not Meaning.ITEM or not label.is_text or not years:
+        return None
+    others = [each for each in columns if each is not years[0] and _holds_values(each)]
+    is_rated = 2 * sum(each.fits_a_rating_scale for each in others) > len(others)
+    return years[0] if is_rated and all(number in _YEARS for number in years[0].numbers) else None
 
 
 def _holds_values(column: Column) -> bool:
@@ -61,7 +82,9 @@ def _labels(columns: list[Column]) -> Iterator[Column]:
 
 
 def _is_respondent_id(column: Column) -> bool:
-    return column.meaning is Meaning.PERSON and key(column.heading).endswith("id") and column.variety == 1
+    heading = key(column.heading)
+    is_id = heading == "responseid" or (column.meaning is Meaning.PERSON and heading.endswith("id"))
+    return is_id and column.variety == 1
 
 
 def _is_bookkeeping(column: Column, name: int) -> bool:

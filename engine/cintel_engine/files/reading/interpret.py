@@ -32,7 +32,7 @@ def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, 
     table = read(
         sheet, plan, CellReader(sheet, plan, options, faults), options, notes, progress.part(0, 0.97)
     )
-    notes.see(words={**{text: suggested_number(text) for text in faults.texts}, **plan.words})
+    notes.see(words={**{text: suggested_number(text) for text in faults.texts}, **notes.preview.words})
     faults.report(options.skip_bad_cells, notes)
     if not table.rows and plan.outline.headings[0] and plan.layout is Layout.GRID:
         raise ReadError("There are headings, but no rows under them.")

@@ -1,8 +1,9 @@
-"""JSON: `{row: {column: value}}`, `{person: [items]}`, or a list of records."""
+"""JSON: `{row: {column: value}}`, `{person: [items]}`, or records."""
 
 import json
 import math
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from cintel_engine.files.reading.numbers import parse_number, shortened
 from cintel_engine.files.reading.options import ReadOptions
 from cintel_engine.files.reading.result import Faults, Notes
 from cintel_engine.files.reading.source import Source
+from cintel_engine.files.reading.vocabulary import Meaning, meaning
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import counted
 from cintel_engine.progress import Progress
@@ -24,6 +26,7 @@ from cintel_engine.table import LARGEST_VALUE, Kind, Table
 
 Records = list[dict[str, Any]]
 _PACKED_FROM = 16
+_MOST_HEADINGS = 12
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -77,6 +80,9 @@ class Parser:
             (self.keys[key], value) for key, value in zip(members.keys.tolist(), members.values, strict=True)
         ]
 
+    def records(self, objects: list[Members]) -> Records:
+        return [dict(self.items(each)) for each in objects]
+
 
 def _integer(text: str) -> int | float:
     return int(text) if len(text) < 40 else float(text)
@@ -88,14 +94,39 @@ def read_json(
     parser = Parser(source, encoding, progress)
     value = parser.value
     if isinstance(value, Members):
-        lists = [each for each in value.values if _is_records(each)]
-        if len(lists) != 1:
+        records = _records_within(parser, value)
+        if not records:
             return _table(parser, value, options, notes, progress)
-        value = lists[0]
-    if not _is_records(value):
+    elif _is_records(value):
+        records = parser.records(value)
+    else:
         raise _not_a_table()
     notes.lossless = False
-    return [dict(parser.items(record)) for record in value]
+    return records
+
+
+def _records_within(parser: Parser, top: Members) -> Records:
+    """Those of `{"ratings": [records]}`, `{person: [records]}` or `{heading: column}`; otherwise none."""
+    members = parser.items(top)
+    lists = [(name, each) for name, each in members if _is_records(each)]
+    if len(lists) == 1:
+        return parser.records(lists[0][1])
+    if len({frozenset(each[0].keys.tolist()) for _, each in lists}) == 1:
+        return [{"person": name, **record} for name, each in lists for record in parser.records(each)]
+    if len(members) > _MOST_HEADINGS or not {Meaning.PERSON, Meaning.ITEM} <= {
+        meaning(n) for n, _ in members
+    }:
+        return []
+    records: dict[str, dict[str, Any]] = defaultdict(dict)
+    for heading, column in members:
+        if not isinstance(column, Members | list):
+            return []
+        # pandas keys a column's cells by row number.
+        for number, cell in parser.items(column) if isinstance(column, Members) else enumerate(column):
+            records[str(number)][heading] = (
+                int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+            )
+    return list(records.values()) if all(map(str.isdecimal, records)) else []
 
 
 def _is_records(value: Any) -> bool:

@@ -9,12 +9,16 @@ from cintel_engine.errors import CintelError
 from cintel_engine.table import LARGEST_VALUE
 
 BLANKS = frozenset(
-    ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "--", "–", "—", ".", "?"]
+    [
+        *("", "na", "n/a", "n.a.", "#n/a", "#div/0!", "<na>", "nan", "null", "none", "\\n"),
+        *("-", "--", "–", "—", ".", "?"),
+    ]
 )
 
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<group>[,. '’])(\d{2,3}(?P=group))*\d{3}((?!(?P=group))[.,]\d*)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_AND_A_HALF = re.compile(r"(\d{1,2})? ?½")
 _UNIT = re.compile(r"^([+-]?)[$€£¥] ?| ?[$€£¥%]$")
 _LONGEST = 400
 
@@ -31,6 +35,8 @@ def parse_number(text: str, decimal: str | None = None) -> float:
     bare = _bare(text)
     if bare.casefold() in BLANKS:
         return nan
+    if half := _AND_A_HALF.fullmatch(bare):
+        return int(half[1] or 0) + 0.5
     if _EITHER.fullmatch(bare):
         if decimal is None and "," in bare:
             raise AmbiguousNumber(f"“{bare}” could be {bare.replace(',', '.')} or {bare.replace(',', '')}.")

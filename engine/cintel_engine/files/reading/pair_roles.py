@@ -88,7 +88,9 @@ def _guess_with_names(texts: list[Column], numeric: int, headed: _Headed) -> Gue
         return Guess(Layout.PAIRS, sure=False) if is_long else Guess(Layout.GRID)
     if len(texts) > 2 and not headed.value:
         return Guess(Layout.PAIRS, sure=False) if first.variety < _REPEATING else Guess(Layout.GRID)
-    return Guess(Layout.PAIRS, sure=first.repeats or len(first.cells) < _FEW_ROWS or not first.heading)
+    # Numbers among the would-be items suggest a grid with mistyped ratings.
+    is_short_list = len(first.cells) < _FEW_ROWS and not texts[1].numbers
+    return Guess(Layout.PAIRS, sure=first.repeats or is_short_list or not first.heading)
 
 
 def _guess_with_ids(used: list[Column], headed: _Headed) -> Guess:
@@ -101,7 +103,7 @@ def _guess_with_ids(used: list[Column], headed: _Headed) -> Guess:
         return Guess(Layout.PAIRS, sure=distinct and (first.repeats or second.repeats))
     if first.repeats and (second.is_text or (headed.value and len(used) == 3)):
         return Guess(Layout.PAIRS)
-    if first.variety < _REPEATING and distinct:
+    if distinct and (first.variety < _REPEATING or (first.is_whole and first.repeats)):
         return Guess(Layout.PAIRS, sure=not first.heading)
     return Guess(Layout.GRID)
 

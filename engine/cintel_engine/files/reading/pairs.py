@@ -11,7 +11,7 @@ from cintel_engine.files.reading.cell_reader import CellReader, Lines
 from cintel_engine.files.reading.options import ReadOptions, Role
 from cintel_engine.files.reading.plan import Plan
 from cintel_engine.files.reading.result import Notes
-from cintel_engine.files.reading.sheet import Sheet
+from cintel_engine.files.reading.sheet import Sheet, dated
 from cintel_engine.files.reading.triples import Triples
 from cintel_engine.files.reading.vocabulary import Meaning, key
 from cintel_engine.memory import require_memory
@@ -100,10 +100,7 @@ def _named_values(lines: Lines, roles: list[Role], person: str) -> pl.DataFrame:
         # A personal export also lists what its owner has not rated.
         frame = frame.filter(pl.col(Role.VALUE).is_not_nan()).with_columns(pl.lit(person).alias(Role.NAME))
     if Role.YEAR in roles:
-        title = pl.col(Role.ITEM).str.strip_chars()
-        year = " (" + pl.col(Role.YEAR).str.extract(r"\d{4}", 0) + ")"
-        lacks_year = (title != "") & ~title.str.ends_with(year)
-        frame = frame.with_columns(pl.when(lacks_year).then(title + year).otherwise(title).alias(Role.ITEM))
+        frame = frame.with_columns(dated(frame[Role.ITEM], frame[Role.YEAR]))
     return frame
 
 

@@ -127,7 +127,7 @@ def _role_doubt(layout: Layout, roles: Roles, outline: Outline) -> ReadError | N
             return Question(f"Only one column can give the {role}s.", "roles")
     if layout is Layout.PAIRS:
         return None if counts[Role.ITEM] else Question("Which column names the items?", "roles")
-    if counts[Role.ITEM] or counts[Role.YEAR]:
+    if counts[Role.ITEM]:
         return Question("A grid takes its items from the headings, not from a column.", "roles")
     if counts[Role.VALUE] or (outline.header and outline.headings == [""]):
         return None

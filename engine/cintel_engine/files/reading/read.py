@@ -84,9 +84,9 @@ def _read_text(source: Source, options: ReadOptions, notes: Notes, progress: Pro
     encoding = options.encoding or source.encoding(progress)
     notes.see(encoding=encoding)
     if not encoding.startswith("utf") and not options.encoding:
-        notes.add(
-            f"The text is not Unicode; it was read as {ENCODINGS.get(encoding, encoding)}.", loses=False
-        )
+        guess = f"The text is not Unicode; it was read as {ENCODINGS.get(encoding, encoding)}."
+        other = "Central European (cp1250) or another" if encoding == "cp1252" else "another"
+        notes.add(f"{guess} If names look wrong, choose {other} encoding.", loses=False)
     try:
         with source.text(encoding) as file:
             start = file.read(200).lstrip()

@@ -1,7 +1,7 @@
 """Cells of text in lines, whatever format they came from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,8 +30,8 @@ class Batch:
     names: list[pl.Series]
     values: pl.Series
     """The value columns, one after another: text, or numbers where the format has them."""
-    too_long: Sequence[int] = field(default_factory=list)
-    """Lines with something past the last column. They are not in the batch."""
+    misfits: Mapping[int, str] = field(default_factory=dict)
+    """Lines whose fields do not fit the columns, each with the reason. They are not in the batch."""
 
 
 class Sheet(ABC):
@@ -53,6 +53,13 @@ class Sheet(ABC):
 
 def head_rows(width: int) -> int:
     return min(HEAD_ROWS, max(12, _HEAD_CELLS // max(width, 1)))
+
+
+def dated(titles: pl.Series, years: pl.Series) -> pl.Series:
+    """As in "Dune (1984)"."""
+    titles, ending = titles.str.strip_chars(), " (" + years.str.extract(r"\d{4}", 0) + ")"
+    lacks_year = ((titles != "") & ~titles.str.ends_with(ending)).fill_null(False)
+    return (titles + ending).zip_with(lacks_year, titles)
 
 
 def batch_of(frame: pl.DataFrame, lines: Ints, request: Request) -> Batch:

@@ -68,6 +68,10 @@ def worded_columns(columns: Sequence[Column]) -> list[Column]:
 
     found = [each for each in short if 2 * sum(map(is_answer, each.texts)) >= len(each.texts)]
     asked = [at for group in question_groups([each.heading for each in short]) for at in group]
+    if asked:
+        # Beside a question's own columns, a "No" under "Any comments?" is not on the scale.
+        scale = {text.casefold() for at in asked for text in short[at].texts}
+        found = [each for each in found if scale.intersection(map(str.casefold, each.texts))]
     found += [short[at] for at in asked if short[at] not in found]
     answers = {text.casefold() for each in found for text in each.texts}
     is_scale = any(suggested_number(text) is not None for text in answers) or len(found) > 2 or asked

@@ -90,7 +90,7 @@ class TextSheet(Sheet):
                     rows[line], line = cells, line + lines
                     if used - flushed > _SLOW_BLOCK or used >= stop:
                         progress.check()
-                        yield _batch_of_rows(rows, request)
+                        yield _batch_of_rows(rows, request, self.separator)
                         rows, flushed = {}, used
                 text = text[used:]
 
@@ -106,6 +106,7 @@ class TextSheet(Sheet):
         quoted = '"' in text and self.separator != "::"
         if quoted and not _is_well_quoted(text, separator):
             return None
+        last = [request.width - 1] if separator == " " else []
         # One spare column shows a line that is too long. The first line tells Polars the width.
         frame = pl.read_csv(
             (separator * request.width + "\n" + text).encode(),
@@ -113,10 +114,10 @@ class TextSheet(Sheet):
             separator=separator,
             quote_char='"' if quoted else None,
             schema={str(at): pl.String for at in range(request.width + 1)},
-            columns=sorted({*request.names, *request.values, request.width}),
+            columns=sorted({*request.names, *request.values, *last, request.width}),
             truncate_ragged_lines=True,
         ).slice(1)
-        if frame.get_column(str(request.width)).count():
+        if frame.get_column(str(request.width)).count() or any(frame[str(at)].has_nulls() for at in last):
             return None
         return batch_of(frame, np.arange(line, line + frame.height), request)
 
@@ -131,12 +132,20 @@ def _is_well_quoted(text: str, separator: str) -> bool:
     return bool(pl.Series([text]).str.contains(f"\\A{cell}(?:[\\n{mark}]{cell})*\\z").item())
 
 
-def _batch_of_rows(rows: dict[int, list[str]], request: Request) -> Batch:
+def _batch_of_rows(rows: dict[int, list[str]], request: Request, separator: str) -> Batch:
     width = request.width
-    too_long = [line for line, cells in rows.items() if "".join(cells[width:]).strip()]
-    for line in too_long:
+    misfits = {line: cause for line, cells in rows.items() if (cause := _misfit(cells, width, separator))}
+    for line in misfits:
         del rows[line]
     padded = [cells + [""] * (width - len(cells)) for cells in rows.values()]
     names = [pl.Series([cells[at] for cells in padded], dtype=pl.String) for at in request.names]
     values = pl.Series([cells[at] or None for at in request.values for cells in padded], dtype=pl.String)
-    return Batch(np.array(list(rows), dtype=np.int64), names, values, too_long)
+    return Batch(np.array(list(rows), dtype=np.int64), names, values, misfits)
+
+
+def _misfit(cells: list[str], width: int, separator: str) -> str:
+    if "".join(cells[width:]).strip():
+        return f"it has more than {width} fields. Does a cell hold a separator?"
+    if separator == " " and 1 < len(cells) < width:
+        return f"it has {len(cells)} of {width} fields, and spaces do not show which is blank. Write - there."
+    return ""

@@ -63,7 +63,12 @@ _HEADINGS = {
     ),
 }
 _MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
-_ASKS_NAME = re.compile(r"(what('s| is) |please (enter|type|write) |enter )?your (full |first )?name\W*")
+_QUESTIONS = {
+    Meaning.NAME: r"(what('s| is) |please (enter|type|write) |enter )?your (full |first )?name",
+    Meaning.ITEM: r"(which|what) \w+ (did you (watch|see|read|play)|are you (rating|reviewing))",
+    Meaning.RATING: r"how (would|do|did) you rate (it|(this|the) (film|movie|book|game))",
+}
+_ASKS = {meaning: re.compile(rf"{question}\W*") for meaning, question in _QUESTIONS.items()}
 _ID_ENDING = re.compile(r"([ _.-](id|ID|Id)|[a-z](Id|ID))$")
 _NUMBERED_ANSWER = re.compile(
     r"(\d+(?:\.\d+)?) ?(?:[-–=:.)] ?[^\d\s].*|\(\D+\)|stars?|/ ?(?:5|10|100))|\D+\((\d+)\)"
@@ -77,6 +82,7 @@ _SCALES = (
     "terrible|bad|ok|very good|great",
     "hate it|dislike it|it's ok|like it|love it",
     "hated it|disliked it|okay|liked it|loved it",
+    "awful|didn't like it|it was ok|really liked it|amazing",
     "hate|dislike|average|like|love",
     "never|rarely|sometimes|often|always",
     "very unlikely|unlikely|meh|likely|very likely",
@@ -97,8 +103,9 @@ def key(heading: str) -> str:
 
 @lru_cache(maxsize=4096)
 def meaning(heading: str) -> Meaning | None:
-    if _ASKS_NAME.fullmatch(heading.casefold()):
-        return Meaning.NAME
+    for asked, question in _ASKS.items():
+        if question.fullmatch(heading.casefold()):
+            return asked
     word = key(heading)
     if word in _MEANINGS:
         return _MEANINGS[word]
@@ -115,7 +122,7 @@ def meaning(heading: str) -> Meaning | None:
 
 def suggested_number(answer: str) -> float | None:
     """What a worded answer probably stands for; the user confirms it."""
-    answer = answer.strip().casefold()
+    answer = answer.strip().casefold().replace("’", "'")
     if numbered := _NUMBERED_ANSWER.fullmatch(answer):
         return float(numbered[1] or numbered[2])
     if answer and not answer.strip("★⭐*☆½\ufe0f"):

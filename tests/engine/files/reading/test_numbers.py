@@ -34,7 +34,7 @@ def test_blanks(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["four", "inf", "1e51", "1_0", "1,234", "1,2,3", "3½", "2²", "4/5", "1.2.2026", "$"]
+    "text", ["four", "inf", "1e51", "1_0", "1,234", "1,2,3", "3¾", "2²", "4/5", "1.2.2026", "$"]
 )
 def test_refuses_with_the_text(text):
     with pytest.raises(CintelError) as refusal:
