@@ -57,9 +57,10 @@ def head_rows(width: int) -> int:
 
 def dated(titles: pl.Series, years: pl.Series) -> pl.Series:
     """As in "Dune (1984)"."""
-    titles, ending = titles.str.strip_chars(), " (" + years.str.extract(r"\d{4}", 0) + ")"
-    lacks_year = ((titles != "") & ~titles.str.ends_with(ending)).fill_null(False)
-    return (titles + ending).zip_with(lacks_year, titles)
+    title = pl.lit(titles).str.strip_chars()
+    year = " (" + pl.lit(years).str.extract(r"\d{4}", 0) + ")"
+    lacks_year = (title != "") & ~title.str.ends_with(year)
+    return pl.select(pl.when(lacks_year).then(title + year).otherwise(title)).to_series().alias(titles.name)
 
 
 def batch_of(frame: pl.DataFrame, lines: Ints, request: Request) -> Batch:
