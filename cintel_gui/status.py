@@ -17,6 +17,7 @@ from cintel_gui import theme
 from cintel_gui.jobs import Job, Jobs
 from cintel_gui.widgets.text import plain_label
 
+TABS_WIDTH = 500
 SHOW_AFTER = 0.3
 """Seconds. A job that is over sooner shows no progress, so nothing flickers."""
 
@@ -70,7 +71,7 @@ class JobBar(QWidget):
 
 
 class Toast(QFrame):
-    """A notice that floats over the foot of its parent for as long as it takes to read."""
+    """A notice that floats beside the tabs, where it hides nothing, for as long as it takes to read."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -87,7 +88,7 @@ class Toast(QFrame):
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(self.hide)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 9, 8, 9)
+        layout.setContentsMargins(14, 4, 8, 4)
         layout.addWidget(self.label, 1)
         layout.addWidget(close)
         self._timer = QTimer(self, singleShot=True)
@@ -114,8 +115,6 @@ class Toast(QFrame):
             self.hide()
 
     def _place(self) -> None:
-        width = min(
-            self.fontMetrics().horizontalAdvance(self.label.text()) + 70, 720, self._area.width() - 40
-        )
-        height = self.heightForWidth(width)
-        self.setGeometry((self._area.width() - width) // 2, self._area.height() - height - 10, width, height)
+        room = max(self._area.width() - TABS_WIDTH, 320)
+        width = min(self.fontMetrics().horizontalAdvance(self.label.text()) + 70, room)
+        self.setGeometry(self._area.width() - width - theme.MARGIN, 1, width, self.heightForWidth(width))

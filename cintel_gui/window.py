@@ -31,7 +31,7 @@ class MainWindow(QMainWindow):
         self.session = Session(self, document, jobs)
         self.pages = Pages(document, jobs)
         self.setCentralWidget(self.pages)
-        self.table_box, self.job_bar, self.toast = TableBox(document), JobBar(jobs), Toast(self)
+        self.table_box, self.job_bar, self.toast = TableBox(document), JobBar(jobs), Toast(self.pages)
         self.commands = Actions(self)
         self._may_close = False
         self.setAcceptDrops(True)

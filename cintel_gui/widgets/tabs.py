@@ -10,12 +10,12 @@ from cintel_gui import theme
 class FlatTabs(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setTabBar(_Bar())
+        self.setTabBar(FlatTabBar())
         self.setDocumentMode(True)
         self.tabBar().setExpanding(False)
 
 
-class _Bar(QTabBar):
+class FlatTabBar(QTabBar):
     """Painted here, because a style sheet would stop the pages from following a change of palette."""
 
     def tabSizeHint(self, index: int) -> QSize:

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from cintel_engine.project import Project
@@ -113,6 +113,16 @@ def test_add_rename_and_delete(tab, document, user):
     assert ratings(document, "Me") == {"Aliens": 4}
     tab.rows.delete.trigger()
     assert "Me" not in document.table.rows
+
+
+def test_a_headings_menu_acts_on_that_line_even_when_a_column_is_selected(tab, document):
+    tab.grid.selectColumn(1)
+    header = tab.grid.row_header
+    header.customContextMenuRequested.emit(QPoint(5, header.sectionViewportPosition(1) + 5))
+    tab.rows.menu.close()
+    tab.rows.delete.trigger()
+    assert len(document.table.rows) == 6
+    assert "Gene Seymour" not in document.table.rows
 
 
 def test_find_jumps_to_a_column(tab, document):

@@ -28,7 +28,7 @@ class ClusteringTab(Tab):
         self.export_menu = ExportMenu(self, document, jobs, self.analysis)
         self.views = Views(self.analysis, self.export_menu)
         self.groups_panel = GroupsPanel(
-            document, jobs, self.analysis, self.views.switcher.sizeHint().height()
+            document, jobs, self.analysis, self.views.kind_bar.sizeHint().height()
         )
         self.notice = muted_label()
         self._followed = Focus()

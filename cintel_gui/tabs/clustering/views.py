@@ -29,7 +29,7 @@ from cintel_gui.tabs.clustering.plane_view import PlaneView
 from cintel_gui.tabs.clustering.tree_view import TreeView
 from cintel_gui.widgets.chooser import NameBox
 from cintel_gui.widgets.placeholder import Placeholder
-from cintel_gui.widgets.tabs import FlatTabs
+from cintel_gui.widgets.tabs import FlatTabBar
 
 
 class ChartView(FigureView):
@@ -52,8 +52,7 @@ class Views(QWidget):
         for view in (self.tree_view, self.circle_view, self.map_view, self.chart_view):
             self._stack.addWidget(view)
         self.placeholder = Placeholder(self._stack)
-        self.switcher = FlatTabs()
-        self.kind_bar = self.switcher.tabBar()
+        self.kind_bar = FlatTabBar()
         self._set_up_switcher()
         self.column_tree_box = QCheckBox("Co&lumn tree")
         self.search_box = NameBox("Find a name", "search")
@@ -74,20 +73,19 @@ class Views(QWidget):
             self.commands.menu.popup(event.globalPos())
 
     def _set_up_switcher(self) -> None:
-        """Its pages stay empty, because views share a widget and the commands stand beside the bar."""
-        self.switcher.setUsesScrollButtons(False)
-        self.switcher.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.kind_bar.setUsesScrollButtons(False)
+        self.kind_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.kind_bar.setAccessibleName("View")
         for place, kind in enumerate(FigureKind):
             keys = QKeySequence(f"Alt+{place + 1}")
-            self.switcher.addTab(QWidget(), kind.label)
-            self.switcher.setTabToolTip(place, keys.toString(QKeySequence.SequenceFormat.NativeText))
+            self.kind_bar.addTab(kind.label)
+            self.kind_bar.setTabToolTip(place, keys.toString(QKeySequence.SequenceFormat.NativeText))
             QShortcut(keys, self).activated.connect(partial(self._enter, kind))
 
     def _arrange(self) -> None:
         commands, bar = self.commands, QHBoxLayout()
         bar.setSpacing(4)
-        bar.addWidget(self.switcher)
+        bar.addWidget(self.kind_bar)
         bar.addSpacing(theme.SPACING)
         bar.addWidget(self.column_tree_box)
         bar.addStretch(1)

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from cintel_engine.errors import CintelError
+from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Table
 from cintel_gui.document import Document
@@ -23,6 +26,7 @@ class Editor:
         def push(after: Table) -> None:
             if self.document.table is before:
                 self.document.edit(label, lambda _: after)
+                self._mention_growth(before, after)
             else:
                 self.document.notify(f"{label} was not applied, because the table changed meanwhile.")
 
@@ -35,3 +39,9 @@ class Editor:
             push(edit(before, UNWATCHED))
         except CintelError as error:
             self.document.notify(str(error))
+
+    def _mention_growth(self, before: Table, after: Table) -> None:
+        nouns = (after.row_noun, after.column_noun)
+        added = zip(nouns, np.subtract(after.shape, before.shape).tolist(), strict=True)
+        if phrases := [noun.counted(count) for noun, count in added if count > 0]:
+            self.document.notify(f"Added {listed(phrases)}.")

@@ -90,7 +90,9 @@ class LineCommands(QObject):
 
     def _show_menu(self, point: QPoint) -> None:
         section = self._header.logicalIndexAt(point)
-        if section >= 0 and section not in self._chosen():
+        across = self._grid.selected_lines(VERTICAL if self._is_column else HORIZONTAL)
+        is_whole_line = section in self._chosen() and len(across) == len(self._table.columns)
+        if section >= 0 and not (is_whole_line and len(self._chosen()) < len(self._table.rows)):
             (self._grid.selectColumn if self._is_column else self._grid.selectRow)(section)
         self.menu.popup(self._header.mapToGlobal(point))
 

@@ -160,7 +160,8 @@ class SimilarityTab(Tab):
         self.overlap_box.blockSignals(False)
         overlap = table.column_noun.counted(found.min_shared)
         if not len(found.index):
-            advice = f"No other {noun} shares {overlap} with {name}. Lower the minimum, or add more values."
+            remedy = "Lower the minimum, or add" if found.min_shared > 1 else "Add"
+            advice = f"No other {noun} shares {overlap} with {name}. {remedy} more values in the Ratings tab."
             self._show_nothing("No matches", advice)
             return
         place = self._place_to_keep(found)

@@ -108,7 +108,8 @@ def describe_groups(prepared: Prepared, groups: Ints, progress: Progress = UNWAT
 
 def _name(parts: Sequence[str]) -> str:
     """The first few parts, as many as stay short."""
-    names = [", ".join(parts[:count]) for count in range(NAME_PARTS, 0, -1)]
+    between = " · " if any("," in part for part in parts[:NAME_PARTS]) else ", "
+    names = [between.join(parts[:count]) for count in range(NAME_PARTS, 0, -1)]
     return next((name for name in names if len(name) <= NAME_LENGTH), names[-1])
 
 

@@ -131,7 +131,8 @@ class Tree:
         """A cut through a wide gap between merges that leaves groups of comparable size."""
         if self.leaf_count < 3 or self.level[-1] == 0:
             return 1
-        most = min(MOST_SUGGESTED, max(2, self.leaf_count // 2))
+        # Pairs can be groups in a small table. In a larger one, a gap that low is an accident.
+        most = min(MOST_SUGGESTED, max(2, min(self.leaf_count // 2, 6), self.leaf_count // 4))
         return max(range(2, most + 1), key=self._merit)
 
     def _merit(self, count: int) -> tuple[float, float]:
