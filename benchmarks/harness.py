@@ -48,11 +48,16 @@ class Report:
 
     def __init__(self):
         self.missed = 0
+        self._heading = ""
 
     def heading(self, title):
-        print(f"\n## {title}\n\n| Job | Cintel | Peer | Target | |\n|---|---|---|---|---|", flush=True)
+        """Printed with its first row, so that a heading with no rows leaves no empty table."""
+        self._heading = title
 
     def row(self, job, ours, peer="", target="", met=None):
+        if self._heading:
+            print(f"\n## {self._heading}\n\n| Job | Cintel | Peer | Target | |\n|---|---|---|---|---|")
+            self._heading = ""
         self.missed += met is not None and not met
         verdict = "" if met is None else "met" if met else "**missed**"
         print(f"| {job} | {ours} | {peer} | {target} | {verdict} |", flush=True)

@@ -75,7 +75,7 @@ class Actions:
             self._menu("Sa&mples", sample_entries),
             SEPARATOR,
             Command("&Import Another Table…", session.import_table),
-            Command("A&dd to This Table…", window.add_to_table),
+            Command("A&dd to This Table…", session.add_to_table),
             SEPARATOR,
             Command("&Save", session.save, Key.Save, "save"),
             Command("Save &As…", session.save_as, "Ctrl+Shift+S"),

@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from cintel_engine.edits import Edit
 from cintel_engine.feeds.model import Feed
 from cintel_engine.project import Project
-from cintel_engine.table import Table
+from cintel_engine.table import Noun, Table
 
 FOCUS = "focus"
 
@@ -132,7 +132,10 @@ class Document(QObject):
 
     def _remembered_focus(self) -> Focus:
         kept = self.settings(FOCUS)
-        return Focus(str(kept.get("name", "")), bool(kept.get("is_column"))).within(self.table)
+        people_are_columns = self.table.column_noun is Noun.PERSON
+        return Focus(str(kept.get("name", "")), bool(kept.get("is_column", people_are_columns))).within(
+            self.table
+        )
 
     def _become(self, project: Project) -> None:
         before, focus_before, self.project = self.project, self.focus, project

@@ -61,7 +61,9 @@ class JobBar(QWidget):
         if self._job:
             status = self._job.progress.status
             text = ": ".join(dict.fromkeys(filter(None, [self._job.title, status.message])))
-            self.label.setText(text + (f" (and {len(slow) - 1} more)" if len(slow) > 1 else ""))
+            text += f" (and {len(slow) - 1} more)" if len(slow) > 1 else ""
+            room = self.width() - self.bar.width() - self.cancel_button.width() - 4 * theme.MARGIN
+            self.label.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
             self.bar.setMaximum(0 if status.fraction is None else 1000)
             self.bar.setValue(round(1000 * (status.fraction or 0)))
 

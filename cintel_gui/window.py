@@ -76,10 +76,6 @@ class MainWindow(QMainWindow):
     def download_movielens(self) -> None:
         self.session.importer.download_movielens(lambda reading: self._take("MovieLens", reading))
 
-    def add_to_table(self) -> None:
-        if path := dialogs.ask_open_path(self, "Add to This Table", ["All files (*)"]):
-            self.session.importer.add_to_table(self.document, path)
-
     def finish_typing(self) -> None:
         """Commit a cell that is still being edited, as clicking elsewhere would."""
         editor = QApplication.focusWidget()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from cintel_engine.samples import critics as critics_project
 from hypothesis import settings
 
+from cintel_engine.samples import critics as critics_project
 from cintel_gui.cli import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -93,6 +93,12 @@ class Session(QObject):
                 chosen, lambda project, reading: self._add(chosen.absolute(), project, reading)
             )
 
+    def add_to_table(self) -> None:
+        """Merge a file into the current table."""
+        filters = [f"Tables ({_TABLE_PATTERNS})", _ANY_FILE]
+        if chosen := dialogs.ask_open_path(self._window, "Add to This Table", filters):
+            self.importer.add_to_table(self._document, chosen)
+
     def offer_recovery(self) -> bool:
         """Ask about the work that crashed windows left. True if the user is recovering some."""
         for claim, leftover in abandoned_work():

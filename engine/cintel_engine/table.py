@@ -150,6 +150,8 @@ class Table:
             return same[0]
         near = [row for row in self.rows if folded in row.casefold()] or get_close_matches(name, self.rows, 1)
         hint = f" Did you mean “{near[0]}”?" if near else ""
+        if name in self.columns:
+            hint = f" It is among the {self.column_noun.plural}: --columns switches to those, and back."
         raise CintelError(f"There is no {self.row_noun} called “{name}”.{hint}")
 
     def transposed(self) -> Table:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from cintel_engine.progress import UNWATCHED, Progress
 
@@ -24,6 +25,8 @@ class _Title:
     key: str
     other_keys: frozenset[str]
     """Without its article, and its titles in other languages. Trusted only together with a year."""
+    short_keys: frozenset[str] = frozenset()
+    """With some of its parts left out: a series' name, an episode's number or a subtitle."""
 
     @staticmethod
     def of(name: str) -> "_Title":
@@ -35,7 +38,17 @@ class _Title:
         main = _ASIDE.sub("", text)
         forms = [_in_order(form) for form in (text, main, *_ASIDE.findall(text))]
         keys = {_key(_LEADING_ARTICLE.sub("", form)) for form in forms}
-        return _Title(int(dated[1]), _key(main), frozenset(keys))
+        return _Title(int(dated[1]), _key(main), frozenset(keys), _short_keys(main))
+
+    @property
+    def every_key(self) -> set[str]:
+        return {self.key, *self.other_keys, *self.short_keys}
+
+
+def _short_keys(text: str) -> frozenset[str]:
+    parts = re.split(r": | [-–] ", _in_order(text), maxsplit=3)
+    fewer = (kept for count in range(1, len(parts)) for kept in combinations(parts, count))
+    return frozenset(_key(_LEADING_ARTICLE.sub("", " ".join(kept))) for kept in fewer)
 
 
 def _in_order(text: str) -> str:
@@ -58,14 +71,14 @@ def match_titles(
     for name in known:
         progress.check()
         title = titles[name] = _Title.of(name)
-        for key in {title.key, *title.other_keys}:
+        for key in title.every_key:
             by_key[key].append(name)
     waiting = {name: _Title.of(name) for name in names if name not in matches}
     taken = set(matches.values())
     for alike in _RULES:
         for name, title in list(waiting.items()):
             progress.check()
-            near = {each for key in {title.key, *title.other_keys} for each in by_key.get(key, ())}
+            near = {each for key in title.every_key for each in by_key.get(key, ())}
             if found := [each for each in near if alike(title, titles[each])]:
                 del waiting[name]
                 if len(found) == 1 and found[0] not in taken:
@@ -76,10 +89,14 @@ def match_titles(
 
 _RULES: tuple[Callable[[_Title, _Title], bool], ...] = (
     lambda one, other: one.key == other.key and one.year == other.year,
-    lambda one, other: one.year is not None and one.year == other.year,
+    lambda one, other: one.year == other.year and bool(one.other_keys & other.other_keys),
     # Catalogues date a film by its festival or by its release.
     lambda one, other: (
         one.key == other.key and not (one.year and other.year and abs(one.year - other.year) > 1)
+    ),
+    lambda one, other: (
+        one.year == other.year
+        and bool(one.other_keys & other.short_keys or other.other_keys & one.short_keys)
     ),
 )
 """From the strictest. The first that finds anything decides."""

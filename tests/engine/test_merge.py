@@ -18,6 +18,10 @@ CATALOGUE = [
     "Batman",
     "Emma",
     "C",
+    "Star Wars: Episode V - The Empire Strikes Back (1980)",
+    "Star Wars: Episode VII - The Force Awakens (2015)",
+    "Nymphomaniac: Volume I (2013)",
+    "Nymphomaniac: Volume II (2013)",
 ]
 
 
@@ -38,6 +42,11 @@ CATALOGUE = [
         ("Dune", None),
         ("The Batman", None),
         ("C++", None),
+        ("The Empire Strikes Back (1980)", 10),
+        ("Star Wars: The Force Awakens (2015)", 11),
+        ("Star Wars: Rebels (2015)", None),
+        ("Star Wars (1977)", None),
+        ("Nymphomaniac (2013)", None),
     ],
 )
 def test_titles_match_across_spellings_but_never_by_a_guess(name, at):

@@ -41,6 +41,7 @@ def test_a_stale_result_never_replaces_a_newer_one(qtbot, jobs, settle):
 def test_the_bar_shows_a_slow_job_and_cancels_it(qtbot, jobs, settle):
     bar, outcomes = JobBar(jobs), []
     qtbot.addWidget(bar)
+    bar.resize(800, 40)
     bar.show()
     jobs.start(
         "key", "Working", until_cancelled, outcomes.append, cancelled=lambda: outcomes.append("cancelled")

@@ -30,7 +30,7 @@ from cintel_gui.widgets.placeholder import Placeholder
 from cintel_gui.widgets.text import heading_label, muted_label
 
 JOB = "suggest"
-SECTION = "recommendations"
+SECTION, GROUP_SECTION = "recommendations", "group"
 PATIENCE = 400
 """Milliseconds for which the last list may stand while the next is made. Any sooner would flicker."""
 
@@ -56,6 +56,7 @@ class SuggestionsPage(Tab):
             prepared.fitted,
         ):
             signal.connect(self.request_refresh)
+        self.group_bar.changed.connect(self._remember_group)
         self.method_bar.changed.connect(self._change_method)
         self.filter_box.returnPressed.connect(self.list.setFocus)
         down = QShortcut(Qt.Key.Key_Down, self.filter_box, self.list.setFocus)
@@ -76,7 +77,9 @@ class SuggestionsPage(Tab):
     def restore_settings(self) -> None:
         self._earlier = None
         self.method_bar.restore(self.document.settings(SECTION))
-        self.group_bar.others = []
+        group = self.document.settings(GROUP_SECTION)
+        self.group_bar.others = list(group.get("others", ()))
+        self.group_bar.include_rated_box.setChecked(bool(group.get("include_rated")))
         self.filter_box.blockSignals(True)
         self.filter_box.clear()
         self.filter_box.blockSignals(False)
@@ -159,6 +162,12 @@ class SuggestionsPage(Tab):
     def _change_method(self) -> None:
         self.document.remember(SECTION, self.method_bar.to_json())
         self.request_refresh()
+
+    def _remember_group(self) -> None:
+        bar = self.group_bar
+        self.document.remember(
+            GROUP_SECTION, {"others": bar.others, "include_rated": bar.include_rated_box.isChecked()}
+        )
 
     def _explain(self, line: int) -> None:
         if line >= 0 and (suggestions := self.list.suggestions):

@@ -92,7 +92,7 @@ class Comparison:
     def readable_costs(self) -> Listing:
         """`cost_listing` in units for the eye."""
         return {
-            "Stored": [f"{cost.method.label}: {cost.stored}" for cost in self.costs],
+            "Method": [f"{cost.method.label}, storing {cost.stored}" for cost in self.costs],
             "Build (s)": [cost.build_seconds for cost in self.costs],
             "Size (kB)": [cost.size / 1000 for cost in self.costs],
             "Query (ms)": [cost.query_seconds * 1000 for cost in self.costs],

@@ -73,17 +73,19 @@ class Suggestions:
         members, table = self.members, self.recommender.table
         unrated = np.where(members.has_score[:, item], "predicted", "no prediction")
         parts = members.score[:, item] / len(self.rows)
+        order = np.argsort(-parts, kind="stable")
         lines = {
-            str(table.row_noun): self.names,
-            "basis": np.where(members.has_rated[:, item], "has rated it", unrated).tolist(),
-            "rating": members.rating[:, item],
-            "adds": parts,
+            str(table.row_noun): np.array(self.names, dtype=object)[order].tolist(),
+            "basis": np.where(members.has_rated[:, item], "has rated it", unrated)[order].tolist(),
+            "rating": members.rating[order, item],
+            "adds": parts[order],
         }
         if not self.recommender.predicts_ratings:
             del lines["rating"]
         score = float(parts.sum())
-        introduction = f"Each member’s own score, divided by {len(self.rows)}."
-        return Explanation(introduction, lines, {"adds": score}, score, f"These add up to {score:.3f}.")
+        share = "rating" if self.recommender.ranks_by_rating else "score (their best suggestion scores 1)"
+        introduction = f"Each member adds their own {share}, divided by {len(self.rows)}."
+        return Explanation(introduction, lines, {"adds": score}, score, f"The group’s score is {score:.3f}.")
 
 
 def suggest(
@@ -142,8 +144,12 @@ def _score_members(recommender: Recommender, rows: Ints, progress: Progress) -> 
     usual = np.where(counts, own.sum(axis=1) / np.maximum(counts, 1), overall)
     rating = np.where(has_score, scores.predicted, usual[:, None])
     rating[cells] = own.data
-    score = rating if recommender.ranks_by_rating else np.nan_to_num(scores.score)
-    return _Members(score, rating, has_rated, has_score)
+    if recommender.ranks_by_rating:
+        return _Members(rating, rating, has_rated, has_score)
+    # Scores grow with the number of ratings, so unscaled the busiest member would decide alone.
+    score = np.nan_to_num(scores.score)
+    best = np.max(score, axis=1, where=has_score, initial=0, keepdims=True)
+    return _Members(np.clip(score / np.where(best > 0, best, 1), -1, 1), rating, has_rated, has_score)
 
 
 def _listing(

@@ -156,3 +156,10 @@ def test_on_movielens_it_beats_the_baseline_and_knows_science_fiction(shared_dat
         :10
     ]
     assert {"Aliens (1986)", "Terminator 2: Judgment Day (1991)"} <= set(top)
+
+
+def test_a_busy_member_has_no_more_say_in_a_group_than_a_newcomer(model):
+    table = with_newcomer(model.table, {model.table.columns[-1]: 5})
+    group = suggest(Best(table, model), [0, len(table.rows) - 1])
+    strongest = np.max(group.members.score, axis=1, where=group.members.has_score, initial=0)
+    assert strongest.tolist() == pytest.approx([1, 1])

@@ -207,3 +207,12 @@ def test_a_comparison_shows_until_the_table_changes(tab, document, click):
     assert len({image.pixel(150, y) for y in range(image.height())}) > 4
     document.edit("Rate", partial(set_cells, rows=[0], columns=[0], values=[1]))
     assert "out of date" in compare.placeholder.message and not compare.export_button.isVisible()
+
+
+def test_the_group_is_kept_with_the_project(page, document, enter, settle):
+    enter(page.group_bar.add_box, "Jack")
+    project = document.project
+    document.load(Project.empty())
+    document.load(project)
+    settle()
+    assert page.title.text() == "For Toby and Jack Matthews"
