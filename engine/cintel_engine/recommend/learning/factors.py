@@ -60,7 +60,7 @@ class Factors:
     def predict(self, ratings: csr_array) -> Floats:
         """For people with these ratings, who need not be those of the fit."""
         people, _ = _solve(ratings, self.items, self.person_prior, self.mean, self.spread, self.noise)
-        predicted = np.empty((len(people), len(self.items)), np.float32)
+        predicted = np.empty((len(people), len(self.items)))
         _predict(people, self._item_means, self.mean, self.spread, predicted)
         return predicted
 
