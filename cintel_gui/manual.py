@@ -1,9 +1,10 @@
 """Help: the manual and the About box."""
 
 from importlib.metadata import version
+from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextTable
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QMessageBox, QTextBrowser, QWidget
 
 from cintel_gui import theme
@@ -55,7 +56,7 @@ class Manual(QDialog):
         self.contents.setSpacing(3)
         for page in PAGES:
             self.contents.addItem((MANUAL / f"{page}.md").read_text("utf-8").partition("\n")[0].lstrip("# "))
-        self.page = QTextBrowser(openLinks=False)
+        self.page = _Page(openLinks=False)
         self.page.document().setDocumentMargin(24)
         layout = QHBoxLayout(self)
         layout.addWidget(self.contents)
@@ -74,16 +75,28 @@ class Manual(QDialog):
     def _show_page(self, number: int) -> None:
         self.page.setSource(QUrl.fromLocalFile(MANUAL / f"{PAGES[number]}.md"))
         document = self.page.document()
-        # Qt's Markdown gives pictures their full size, and tables no padding.
+        # Qt's Markdown gives tables no padding or rules.
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 table = frame.format()
                 table.setCellPadding(5)
-                table.setBorderCollapse(True)
+                table.setBorder(1)
+                table.setBorderCollapse(False)
+                table.setCellSpacing(0)
+                table.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 table.setBorderBrush(theme.hairline(self.palette()))
                 frame.setFormat(table)
-        cursor = QTextCursor(document)
-        while not (cursor := document.find("\ufffc", cursor)).isNull():
-            picture = cursor.charFormat().toImageFormat()
-            picture.setWidth(PICTURE_WIDTH)
-            cursor.setCharFormat(picture)
+
+
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Pictures are scaled here, because the browser would scale them without smoothing."""
+        if kind != QTextDocument.ResourceType.ImageResource:
+            return super().loadResource(kind, name)
+        density = self.devicePixelRatioF()
+        picture = QImage(str(MANUAL / "images" / QUrl(name).fileName()))
+        picture = picture.scaledToWidth(
+            round(PICTURE_WIDTH * density), Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(density)
+        return picture

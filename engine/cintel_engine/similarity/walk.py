@@ -68,8 +68,8 @@ def _sums_for_each_row(walk: Walk) -> int:
 
 @subroutine
 def _new_sums(walk: Walk) -> Floats:
-    """Zeros that start on a cache line, so that no row's sums straddle two."""
-    sums = np.zeros(len(walk.row_starts) * _sums_for_each_row(walk) + 8)
+    """Zeros that start on a cache line, so that no row's sums straddle two; then a spare for each row."""
+    sums = np.zeros(len(walk.row_starts) * (_sums_for_each_row(walk) + 1) + 8)
     return sums[-np.intp(sums.ctypes.data) % 64 // 8 :]
 
 
@@ -172,9 +172,28 @@ def _pearson(count: float, xy: float, x: float, y: float, xx: float, yy: float) 
 
 
 @lean_subroutine
+def _finish_cosines(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, shared: Ints) -> None:
+    """In two loops, so that the square roots of the second are SIMD. No length gives 0 / 0, which is NaN."""
+    own, needs_overlap, products = walk.totals[row, 1], not walk.absent_is_zero, sums[-len(scores) :]
+    for place in range(len(others)):
+        other = np.uintp(others[place])
+        at = other + other
+        count = sums[at]
+        products[place], scores[place], shared[place] = sums[at + np.uintp(1)], walk.totals[other, 1], count
+        sums[at] = sums[at + np.uintp(1)] = 0
+    for place in range(len(others)):
+        cosine = products[place] / np.sqrt(own * scores[place])
+        cosine = 1.0 if cosine > 1 else -1.0 if cosine < -1 else cosine
+        scores[place] = np.nan if needs_overlap & (shared[place] == 0) else cosine
+
+
+@lean_subroutine
 def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, shared: Ints) -> None:
     """Turn the sums of `others` into scores (distances, for those measures), and zero the sums."""
     stride, measure, starts, totals = _sums_for_each_row(walk), walk.measure, walk.row_starts, walk.totals
+    if measure == COSINE:
+        _finish_cosines(walk, row, others, sums, scores, shared)
+        return
     for place in range(len(others)):
         other = np.uintp(others[place])
         at = others[place] * stride
@@ -184,8 +203,6 @@ def _finish(walk: Walk, row: int, others: Ints, sums: Floats, scores: Floats, sh
         elif stride == 8:
             score = _pearson(count, total, sums[at + 2], sums[at + 4], sums[at + 3], sums[at + 5])
             sums[at + 2] = sums[at + 3] = sums[at + 4] = sums[at + 5] = 0
-        elif measure == COSINE:
-            score = _correlation(total, totals[row, 1], totals[other, 1])
         elif measure == TANIMOTO:
             union = starts[row + 1] - starts[row] + starts[others[place] + 1] - starts[other] - count
             score = count / union if union else np.nan
