@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -82,7 +82,10 @@ class Kernel(Generic[Arguments, Result]):
             while _unregistered:
                 function, options = _unregistered.pop()
                 numba.extending.register_jitable(**options)(function)
-            return numba.njit(nogil=True, cache=True, **self._options)(self._function)
+            dispatcher = numba.njit(nogil=True, **self._options)(self._function)
+            with suppress(RuntimeError):  # No folder can be written to, so each run compiles.
+                dispatcher.enable_caching()
+            return dispatcher
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         if self.interprets_tiny_inputs and _is_tiny(args):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from cintel_engine.arrays import Flags, Floats, Ints
-from cintel_engine.cluster.blas import serial_blas
+from cintel_engine.blas import serial_blas
 from cintel_engine.cluster.points import Points, has_blanks, points_of
 from cintel_engine.cluster.tiles import ProductTiler, RoughTiler, Tiler, quickest_tiler
 from cintel_engine.kernels import interpreted_when_tiny, kernel

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cintel_engine.arrays import Flags, Floats, Ints
-from cintel_engine.cluster.blas import serial_blas
+from cintel_engine.blas import serial_blas
 from cintel_engine.cluster.points import Points
 from cintel_engine.cluster.results import KMeans
 from cintel_engine.kernels import kernel

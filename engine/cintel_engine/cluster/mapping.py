@@ -7,7 +7,7 @@ mapped in this way, and every other row is then placed by its distances to those
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.cluster.blas import serial_blas
+from cintel_engine.blas import serial_blas
 from cintel_engine.cluster.distances import Distances
 from cintel_engine.cluster.results import Map
 from cintel_engine.kernels import summing_kernel

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.cluster.blas import serial_blas
+from cintel_engine.blas import serial_blas
 from cintel_engine.cluster.points import Points
 from cintel_engine.kernels import kernel, subroutine, summing_kernel
 from cintel_engine.parallel import CORES, map_parallel, spans

@@ -8,6 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.blas import serial_blas
+from cintel_engine.parallel import map_parallel
 from cintel_engine.progress import Progress
 from cintel_engine.recommend.holdout import LIST_LENGTH, cell_rows, keep_cells, leads, ndcg, split
 from cintel_engine.recommend.learning.ease import item_weights
@@ -110,7 +112,9 @@ def tune(
 def _search(blend: Blend, choices: dict[str, list[float]], gains: Callable[[Blend], Floats]) -> Blend:
     """Change one part at a time, and only for a gain that stands out from the noise of the trials."""
     for part, values in 2 * list(choices.items()):
-        rival = max((replace(blend, **{part: value}) for value in values), key=lambda each: gains(each).sum())
+        rivals = [replace(blend, **{part: value}) for value in values]
+        with serial_blas():
+            rival = rivals[np.argmax([each.sum() for each in map_parallel(gains, rivals)])]
         if leads(gains(rival), gains(blend), standard_errors=1):
             blend = rival
     return blend
