@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
+from cintel_engine.arrays import Floats, Ints
 from cintel_engine.progress import UNWATCHED, Progress
 
 Piece = TypeVar("Piece")
@@ -17,6 +20,11 @@ def spans(count: int, size: int) -> list[tuple[int, int]]:
     """`range(count)` as (start, stop) pairs of at most `size`."""
     size = max(size, 1)
     return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def even_runs(work_so_far: Floats | Ints, work_a_run: float) -> list[Ints]:
+    """Positions in runs that take about equally long, from the running total of their work."""
+    return np.split(np.arange(len(work_so_far)), np.flatnonzero(np.diff(work_so_far // work_a_run)) + 1)
 
 
 def map_parallel(

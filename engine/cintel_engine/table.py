@@ -15,6 +15,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cells import Cells
 from cintel_engine.errors import CintelError
 from cintel_engine.phrases import counted
+from cintel_engine.sparse import cell_rows
 
 LARGEST_VALUE = 1e50
 """Products of sums of squares must stay finite."""
@@ -125,7 +126,7 @@ class Table:
             grid = matrix.toarray()
         else:
             grid = np.full(self.shape, np.nan)
-            grid[np.repeat(np.arange(len(self.rows)), np.diff(matrix.indptr)), matrix.indices] = matrix.data
+            grid[cell_rows(matrix), matrix.indices] = matrix.data
         return grid
 
     def block(self, rows: ArrayLike, columns: ArrayLike) -> Floats:

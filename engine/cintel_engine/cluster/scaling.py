@@ -7,6 +7,7 @@ from cintel_engine.arrays import Floats
 from cintel_engine.cluster.settings import Scaling
 from cintel_engine.edits import as_ratings
 from cintel_engine.progress import Progress
+from cintel_engine.sparse import tf_idf
 from cintel_engine.table import Kind, Table
 
 
@@ -15,7 +16,7 @@ def scaled(table: Table, scaling: Scaling, progress: Progress) -> Table:
         table = as_ratings(table, keep_zeros=True)
     progress.check()
     matrix = table.by_row
-    values = {Scaling.STANDARD: _standard_scores, Scaling.LOG: _logs, Scaling.TFIDF: _tf_idf}[scaling](matrix)
+    values = {Scaling.STANDARD: _standard_scores, Scaling.LOG: _logs, Scaling.TFIDF: tf_idf}[scaling](matrix)
     matrix = csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
     result = Table.from_matrix(table.rows, table.columns, matrix, table.kind)
     return result.with_nouns(table.row_noun, table.column_noun)
@@ -49,11 +50,4 @@ def _standard_scores(matrix: csr_array) -> Floats:
 def _logs(matrix: csr_array) -> Floats:
     """ln(1 + x), mirrored for negative values."""
     values: Floats = np.copysign(np.log1p(np.abs(matrix.data)), matrix.data)
-    return values
-
-
-def _tf_idf(matrix: csr_array) -> Floats:
-    """x times 1 + ln((1 + rows) / (1 + rows that have the column))."""
-    rarity = 1 + np.log((1 + matrix.shape[0]) / (1 + column_sums(matrix)))
-    values: Floats = matrix.data * rarity[matrix.indices]
     return values

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.arrays import Flags, Ints
 from cintel_engine.errors import CintelError
 from cintel_engine.feeds.corpus import Corpus
 from cintel_engine.feeds.settings import DEFAULT_WORDS, Rows, Weighting, WordSettings
 from cintel_engine.feeds.words import words_of
 from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.sparse import tf_idf
 from cintel_engine.table import Kind, Noun, Table, unique_names
 
 FEW_ROWS = 10
@@ -72,7 +73,7 @@ def build_word_table(
     progress.check()
     values = _counts(corpus, settings)[:, vocabulary.columns]
     if settings.weighting is Weighting.TFIDF:
-        values = csr_array((values.data * _rarity(values)[values.indices], values.indices, values.indptr))
+        values = csr_array((tf_idf(values), values.indices, values.indptr))
     rows = unique_names(_row_names(corpus, settings.rows))
     names = [corpus.words[at] for at in vocabulary.columns]
     wordless = [rows[at] for at in np.flatnonzero(np.diff(values.indptr) == 0)]
@@ -91,12 +92,6 @@ def _counts(corpus: Corpus, settings: WordSettings) -> csr_array:
 def _users(counts: csr_array) -> Ints:
     """How many rows use each word."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
-
-
-def _rarity(counts: csr_array) -> Floats:
-    """Inverse document frequency, smoothed so that a word that every row uses still weighs 1."""
-    rarity: Floats = np.log((1 + counts.shape[0]) / (1 + _users(counts))) + 1
-    return rarity
 
 
 def _unwanted(corpus: Corpus, settings: WordSettings) -> Flags:
@@ -142,7 +137,7 @@ def _language_columns(corpus: Corpus, languages: Sequence[str], values: csr_arra
 def _most_telling_first(counts: csr_array) -> Ints:
     """The rows take turns to name their best word by TF-IDF, so a large language cannot fill the cap."""
     lengths = np.diff(counts.indptr)
-    weights = counts.data * _rarity(counts)[counts.indices]
+    weights = tf_idf(counts)
     # One key sorts by row, then by falling weight.
     order = np.argsort(np.repeat(np.arange(len(lengths)), lengths) - weights / (weights.max() + 1))
     turns = np.arange(counts.nnz) - np.repeat(counts.indptr[:-1], lengths)

@@ -10,6 +10,7 @@ import polars as pl
 from cintel_engine.files.sheets import PIECE_CELLS, empty_columns, number_text, text_series
 from cintel_engine.parallel import spans
 from cintel_engine.progress import Progress
+from cintel_engine.sparse import cell_rows
 from cintel_engine.table import Kind, Table
 
 MOST_ZEROS = 20_000_000
@@ -51,7 +52,7 @@ def _members(table: Table, start: int, stop: int, columns: pl.Series) -> pl.Seri
         values = part.toarray().ravel()
     else:
         rows, places, values = (
-            np.repeat(np.arange(stop - start), np.diff(part.indptr)),
+            cell_rows(part),
             part.indices,
             part.data,
         )

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.holdout import cell_rows
 from cintel_engine.recommend.learning.ease import add_head_scores
 from cintel_engine.recommend.learning.model import Model
 from cintel_engine.recommend.recommender import Explanation, Scores
+from cintel_engine.sparse import cell_rows
 from cintel_engine.table import Table
 
 REFIT_AFTER = 0.001

@@ -10,11 +10,12 @@ from scipy.sparse import csr_array
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.errors import CintelError
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.holdout import LIST_LENGTH, cell_rows, keep_cells, ndcg, split
+from cintel_engine.recommend.holdout import LIST_LENGTH, keep_cells, ndcg, split
 from cintel_engine.recommend.lists import Lists, ranked, row_blocks
 from cintel_engine.recommend.ranking import places_in_lines
 from cintel_engine.recommend.recommender import Recommender, Scores
 from cintel_engine.recommend.scale import Scale
+from cintel_engine.sparse import cell_rows
 from cintel_engine.table import Table
 
 FEWEST_KNOWN = 5

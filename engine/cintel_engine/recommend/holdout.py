@@ -29,11 +29,6 @@ def split(matrix: csr_array, random: np.random.Generator) -> Split:
     return Split(keep_cells(matrix, ~hide), keep_cells(matrix, hide))
 
 
-def cell_rows(matrix: csr_array) -> Ints:
-    """The row of each stored cell."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
 def ndcg(hits: Flags, favourites: Ints) -> Floats:
     """Each person's normalised discounted gain, from which places of their list hold a hidden favourite."""
     ideal = np.cumsum(_DISCOUNTS)[np.minimum(favourites, LIST_LENGTH) - 1]

@@ -12,9 +12,9 @@ from cintel_engine.memory import require_memory
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.classic import Classic
-from cintel_engine.recommend.holdout import cell_rows
 from cintel_engine.recommend.ranking import best_in_lines
 from cintel_engine.recommend.recommender import Recommender, Scores
+from cintel_engine.sparse import cell_rows
 from cintel_engine.table import Table
 
 _BYTES_A_SUGGESTION = 100

@@ -6,8 +6,8 @@ from cintel_engine.arrays import Ints
 from cintel_engine.listing import Listing
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.classic import People
-from cintel_engine.recommend.holdout import cell_rows
 from cintel_engine.recommend.recommender import Explanation, Scores
+from cintel_engine.sparse import cell_rows
 
 
 class SmallTable(People):

@@ -11,11 +11,11 @@ from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.errors import TooLargeError
 from cintel_engine.listing import Listing
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.holdout import cell_rows
 from cintel_engine.recommend.lists import top_lists, without_rounding_noise
 from cintel_engine.recommend.ranking import best_in_lines
 from cintel_engine.recommend.recommender import Explanation, Recommender
 from cintel_engine.search import find_names
+from cintel_engine.sparse import cell_rows
 
 LARGEST_GROUP_CELLS = 10_000_000
 

@@ -8,7 +8,7 @@ import numpy as np
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.listing import Listing
 from cintel_engine.memory import require_memory
-from cintel_engine.parallel import CORES, map_parallel, spans
+from cintel_engine.parallel import CORES, even_runs, map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.similarity import walk
 from cintel_engine.similarity.measures import Measure, is_wish_list
@@ -112,4 +112,4 @@ def _pieces(steps: Ints) -> list[Ints]:
     """Runs of rows that take about equally long."""
     rows = np.arange(len(steps))
     work = np.cumsum((steps / max(len(rows), 1) + 4) * (len(rows) - rows))
-    return np.split(rows, np.flatnonzero(np.diff(work // STEPS_IN_A_PIECE)) + 1) if len(rows) else []
+    return even_runs(work, STEPS_IN_A_PIECE) if len(rows) else []

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import kernel, summing_kernel
-from cintel_engine.parallel import map_parallel, spans
+from cintel_engine.parallel import even_runs, map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
 
 SMALLEST_HEAD = 2000
@@ -55,9 +55,7 @@ def _sparse_gram(liking: csr_array, head: Ints, progress: Progress) -> Floats:
     bands = np.arange(len(head) + 1, dtype=np.int32) % _BANDS
     bands[-1] = -1
     lengths = np.diff(indptr).astype(np.float64)
-    pieces = np.split(
-        np.arange(len(lengths)), np.flatnonzero(np.diff(np.cumsum(lengths**2) // _PAIRS_A_ROUND)) + 1
-    )
+    pieces = even_runs(np.cumsum(lengths**2), _PAIRS_A_ROUND)
     for number, people in enumerate(pieces):
         add = partial(_add_pairs, people, indptr, cell_places, liking.data, bands, half)
         map_parallel(add, range(_BANDS), progress.part(number / len(pieces), (number + 1) / len(pieces)))

@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import subroutine, summing_kernel
-from cintel_engine.parallel import map_parallel
+from cintel_engine.parallel import even_runs, map_parallel
 from cintel_engine.progress import UNWATCHED, Progress
 
 FACTORS = 10
@@ -112,7 +112,7 @@ def _solve(
         return _update(rows, cells, (mean, spread, noise), others, prior.precision, pull, beliefs)
 
     cost = indptr[1:] + 50 * np.arange(len(beliefs))
-    pieces = np.split(np.arange(len(beliefs)), np.flatnonzero(np.diff(cost // _RATINGS_A_PIECE)) + 1)
+    pieces = even_runs(cost, _RATINGS_A_PIECE)
     return beliefs, sum(map_parallel(solve, pieces, progress))
 
 

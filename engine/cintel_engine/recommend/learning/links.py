@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import kernel
-from cintel_engine.parallel import map_parallel
+from cintel_engine.parallel import even_runs, map_parallel
 from cintel_engine.progress import Progress
 
 LINKS_AN_ITEM = 40
@@ -33,7 +33,7 @@ def tail_links(liking: csr_array, tail: Ints, ridge: float, progress: Progress) 
         return csr_array((width, width), dtype=np.float32)
     raters = _affordable_raters(liking, tail, progress)
     steps = np.append(0, np.cumsum(np.diff(liking.indptr)[raters.indices]))[raters.indptr[1:]]
-    pieces = np.split(np.arange(len(tail)), np.flatnonzero(np.diff(steps // _STEPS_A_PIECE)) + 1)
+    pieces = even_runs(steps, _STEPS_A_PIECE)
     targets = np.zeros((width, LINKS_AN_ITEM), np.int32)
     weights = np.zeros((width, LINKS_AN_ITEM), np.float32)
 

@@ -11,11 +11,12 @@ from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.blas import serial_blas
 from cintel_engine.parallel import map_parallel
 from cintel_engine.progress import Progress
-from cintel_engine.recommend.holdout import LIST_LENGTH, cell_rows, keep_cells, leads, ndcg, split
+from cintel_engine.recommend.holdout import LIST_LENGTH, keep_cells, leads, ndcg, split
 from cintel_engine.recommend.learning.ease import item_weights
 from cintel_engine.recommend.learning.factors import fit_factors
 from cintel_engine.recommend.learning.titles import with_words
 from cintel_engine.recommend.scale import Scale
+from cintel_engine.sparse import cell_rows
 
 TRIAL_ITEMS = 800
 SURVEY_DENSITY = 0.15
