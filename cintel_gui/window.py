@@ -34,6 +34,7 @@ class MainWindow(QMainWindow):
         self.table_box, self.job_bar, self.toast = TableBox(document), JobBar(jobs), Toast(self.pages)
         self.commands = Actions(self)
         self._may_close = False
+        self._indexed_names: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
@@ -126,6 +127,9 @@ class MainWindow(QMainWindow):
 
     def _prepare_search(self) -> None:
         rows, columns = self.document.table.rows, self.document.table.columns
+        if (rows, columns) == self._indexed_names:
+            return
+        self._indexed_names = rows, columns
 
         def prepare(_: Progress) -> None:
             for names in (rows, columns, rows + columns):
