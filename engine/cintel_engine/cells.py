@@ -1,8 +1,8 @@
 """The numbers of a table: one stored sparse matrix, seen through the edits made since.
 
-An edit never copies the matrix. It changes which stored rows and columns show, or lays a few values over
-them, so it is instant at any size and an undo step holds next to nothing. The edited matrix is built when a
-job first asks for it.
+An ordinary edit never copies the matrix. It changes which stored rows and columns show, or lays a few values
+over them, so it is instant at any size and an undo step holds next to nothing. The edited matrix is built
+when a job first asks for it.
 
 An axis is 0 for rows and 1 for columns. A line is a row or a column. Each line has an id that edits never
 change; ids past the stored matrix belong to lines added since.
@@ -13,12 +13,17 @@ from __future__ import annotations
 import threading
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cintel_engine.arrays import Floats, Ints
+from cintel_engine.arrays import Flags, Floats, Ints
 
+MOST_LAID_OVER = 500_000
+"""Each edit copies the values laid over the matrix, so a large edit that leaves more stores them anew."""
+LARGE_EDIT = 10_000
 _ID_BITS = 32
 _LOW_BITS = (1 << _ID_BITS) - 1
 
@@ -28,7 +33,7 @@ class Store:
 
     def __init__(self, by_row: csr_array) -> None:
         self.by_row = by_row
-        self._lock = threading.RLock()
+        self._locks = threading.Lock(), threading.Lock()
         self._edited: dict[int, tuple[object, csr_array]] = {}
 
     @cached_property
@@ -36,7 +41,7 @@ class Store:
         return self.by_row.T.tocsr()
 
     def edited(self, cells: Cells, axis: int) -> csr_array:
-        with self._lock:
+        with self._locks[axis]:
             if self._edited.get(axis, (None,))[0] is not cells.version:
                 self._edited.pop(axis, None)  # Free the old one before building the next.
                 self._edited[axis] = (cells.version, cells.build(axis))
@@ -83,7 +88,10 @@ class Cells:
         # Reversed, so that the first of equal keys, which `unique` keeps, is the latest.
         keys, latest = np.unique(keys[::-1], return_index=True)
         values = np.concatenate([self.changed_values, values])[::-1][latest]
-        return replace(self, changed_keys=keys, changed_values=values)
+        changed = replace(self, changed_keys=keys, changed_values=values)
+        return (
+            Cells.of(changed.build(0)) if len(rows) > LARGE_EDIT and len(keys) > MOST_LAID_OVER else changed
+        )
 
     def set_differently(self, other: Cells) -> tuple[Ints, Ints]:
         """The row and column ids of the cells that edits have left unequal. Both must have one store."""
@@ -144,25 +152,30 @@ def _look_up(keys: Ints, values: Floats, wanted: Ints, out: Floats) -> None:
 
 
 def _patched(matrix: csr_array, rows: Ints, columns: Ints, values: Floats) -> csr_array:
-    """`matrix` with these cells set, or cleared by NaN. Rows between the changed ones are copied whole."""
-    order = np.lexsort((columns, rows))
-    rows, columns, values = rows[order], columns[order].astype(matrix.indices.dtype), values[order]
-    changed_rows, firsts = np.unique(rows, return_index=True)
-    lengths = np.diff(matrix.indptr)
-    indices, data, copied = [], [], 0
-    for row, first, last in zip(changed_rows, firsts, [*firsts[1:], len(rows)], strict=True):
-        start, stop = matrix.indptr[row : row + 2]
-        line, latest = np.unique(
-            np.append(columns[first:last], matrix.indices[start:stop]), return_index=True
-        )
-        line_values = np.append(values[first:last], matrix.data[start:stop])[latest]
-        filled = ~np.isnan(line_values)
-        indices += [matrix.indices[copied:start], line[filled]]
-        data += [matrix.data[copied:start], line_values[filled]]
-        lengths[row], copied = filled.sum(), stop
-    indptr = np.append(0, np.cumsum(lengths)).astype(matrix.indptr.dtype)
-    parts = (
-        np.concatenate([*data, matrix.data[copied:]]),
-        np.concatenate([*indices, matrix.indices[copied:]]),
-    )
-    return csr_array((*parts, indptr), shape=matrix.shape)
+    """`matrix` with these cells set, or cleared by NaN."""
+    order = np.argsort(_keys(rows, columns), kind="stable")
+    rows, columns, values = rows[order], columns[order], values[order]
+    places, is_stored = _places(matrix, rows, columns)
+    is_new, is_gone = ~is_stored & ~np.isnan(values), is_stored & np.isnan(values)
+    moved = places + np.cumsum(is_new) - is_new
+
+    def patch(stored: NDArray[Any], changed: NDArray[Any]) -> NDArray[Any]:
+        part = np.insert(stored, places[is_new], changed[is_new])
+        part[moved[is_stored]] = changed[is_stored]
+        return np.delete(part, moved[is_gone]) if is_gone.any() else part
+
+    growth = np.bincount(rows + 1, is_new.astype(int) - is_gone, len(matrix.indptr))
+    indptr = matrix.indptr + np.cumsum(growth).astype(matrix.indptr.dtype)
+    return csr_array((patch(matrix.data, values), patch(matrix.indices, columns), indptr), matrix.shape)
+
+
+def _places(matrix: csr_array, rows: Ints, columns: Ints) -> tuple[Ints, Flags]:
+    """Where each cell is stored or would go, and whether it is stored: all binary searches at once."""
+    low, high = matrix.indptr[rows].astype(np.intp), matrix.indptr[rows + 1].astype(np.intp)
+    is_stored = np.zeros(len(rows), bool)
+    while len(at := np.flatnonzero(low < high)):
+        middle = (low[at] + high[at]) // 2
+        beyond = matrix.indices[middle] - columns[at]
+        low[at], high[at] = np.where(beyond < 0, middle + 1, low[at]), np.where(beyond < 0, high[at], middle)
+        is_stored[at] |= beyond == 0
+    return low, is_stored

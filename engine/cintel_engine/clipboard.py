@@ -15,11 +15,13 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.errors import CintelError, TooLargeError
 from cintel_engine.files.formula_guard import guard_name, unguard_name
 from cintel_engine.files.reading.numbers import decimal_mark, parse_number
+from cintel_engine.parallel import spans
 from cintel_engine.phrases import format_value
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Kind, Table, unique_names
 
 MOST_CELLS = 25_000_000
+PIECE_CELLS = 5_000
 
 
 def clipboard_text(lines: Iterable[Iterable[str | float]]) -> str:
@@ -47,10 +49,12 @@ def copy_block(
 ) -> str:
     require_block_size(len(rows) * len(columns))
     parts = [clipboard_text([["", *(table.columns[at] for at in columns)]])] if with_names else []
-    for done, row in enumerate(rows):
-        progress.update(done / len(rows))
-        values = table.block([row], columns)[0].tolist()
-        parts.append(clipboard_text([[table.rows[row], *values] if with_names else values]))
+    for start, stop in spans(len(rows), PIECE_CELLS // max(len(columns), 1)):
+        progress.update(start / len(rows))
+        lines = table.block(rows[start:stop], columns).tolist()
+        if with_names:
+            lines = [[table.rows[row], *line] for row, line in zip(rows[start:stop], lines, strict=True)]
+        parts.append(clipboard_text(lines))
     return "".join(parts)
 
 
@@ -141,16 +145,10 @@ def paste_block(table: Table, block: Block, rows: Ints, columns: Ints) -> Table:
 
 
 def _place(table: Table, names: Sequence[str] | None, positions: Ints, count: int) -> tuple[Table, Ints]:
-    height = len(table.rows)
-    if names is None:
-        new = range(height, height + max(count - len(positions), 0))
-        made_up = (
-            unique_names([*table.rows, *(f"{table.row_noun.capitalize()} {at + 1}" for at in new)])
-            if new
-            else []
-        )
-        grown = edits.add_rows(table, made_up[height:]) if new else table
-        return grown, np.append(positions[:count], np.arange(new.start, new.stop))
-    places = {name: at for at, name in enumerate(table.rows)}
-    found = np.array([places.setdefault(name, len(places)) for name in names])
-    return edits.add_rows(table, list(places)[height:]), found
+    if names is not None:
+        return edits.find_or_add_rows(table, names)
+    new = np.arange(count - len(positions)) + len(table.rows)
+    if len(new):
+        numbered = [f"{table.row_noun.capitalize()} {at + 1}" for at in new]
+        table = edits.add_rows(table, unique_names([*table.rows, *numbered])[len(table.rows) :])
+    return table, np.append(positions[:count], new)

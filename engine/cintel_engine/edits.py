@@ -50,10 +50,19 @@ def clear_block(table: Table, rows: Ints, columns: Ints) -> Table:
 
 
 def add_rows(table: Table, names: Sequence[str]) -> Table:
-    rows = _checked(table, table.rows, names)
-    return replace(
-        table, rows=(*table.rows, *rows), cells=table.cells.with_new_lines(table.row_axis, len(rows))
-    )
+    return _with_new_rows(table, _checked(table, table.rows, names))
+
+
+def find_or_add_rows(table: Table, names: Sequence[str]) -> tuple[Table, Ints]:
+    """The table with every one of these rows, and where each is."""
+    places = {name: at for at, name in enumerate(table.rows)}
+    positions = np.array([places.setdefault(name, len(places)) for name in names], np.intp)
+    return _with_new_rows(table, list(places)[len(table.rows) :]), positions
+
+
+def _with_new_rows(table: Table, names: Sequence[str]) -> Table:
+    cells = table.cells.with_new_lines(table.row_axis, len(names))
+    return replace(table, rows=table.rows + tuple(names), cells=cells)
 
 
 def rename_row(table: Table, index: int, name: str) -> Table:

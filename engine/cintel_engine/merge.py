@@ -1,12 +1,9 @@
 """Add one table's people and ratings to another."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-from scipy.sparse import coo_array, csr_array, vstack
-
-from cintel_engine.arrays import Ints
+from cintel_engine import edits
 from cintel_engine.errors import CintelError
 from cintel_engine.memory import require_memory
 from cintel_engine.progress import UNWATCHED, Progress
@@ -14,7 +11,6 @@ from cintel_engine.table import Kind, Noun, Table, unique_names
 from cintel_engine.title_matching import match_titles
 
 _SCALE_TOPS = (5.0, 10.0, 100.0)
-_BYTES_PER_CELL = 40
 
 
 @dataclass(frozen=True)
@@ -81,22 +77,21 @@ def merge(comparison: Comparison, settings: MergeSettings, progress: Progress = 
     if not settings.keep_unmatched:
         kept = [at for at, name in enumerate(added.columns) if name in comparison.matches]
         added = added.transposed().take_rows(kept).transposed()
-    require_memory("Merging", table.by_row.nnz + added.by_row.nnz, "values", lambda n: _BYTES_PER_CELL * n)
+    require_memory("Adding", added.by_row.nnz, "values", lambda count: 160 * count + 12 * table.by_row.nnz)
     names = _row_names(table, added, settings)
-    rows, down = _extended(table.rows, names)
-    columns, across = _extended(table.columns, [comparison.matches.get(name, name) for name in added.columns])
+    items = [comparison.matches.get(name, name) for name in added.columns]
+    grown, down = edits.find_or_add_rows(table, names)
+    turned, across = edits.find_or_add_rows(grown.transposed(), items)
     cells = added.by_row.tocoo()
     values = cells.data
     if comparison.scales and settings.convert_scale:
         values = values * comparison.scales[1] / comparison.scales[0]
     progress.update(0.3)
-    new = coo_array((values, (down[cells.row], across[cells.col])), (len(rows), len(columns))).tocsr()
-    matrix = _overlaid(table.by_row, new)
+    grown = replace(turned.transposed(), kind=table.kind if table.by_row.nnz else added.kind)
+    result = edits.set_cells(grown, down[cells.row], across[cells.col], values)
     progress.update(0.9)
-    kind = table.kind if table.by_row.nnz else added.kind
-    result = Table.from_matrix(rows, columns, matrix, kind).with_nouns(table.row_noun, table.column_noun)
-    replaced = table.by_row.nnz + new.nnz - matrix.nnz
-    return Merged(result.transposed() if comparison.turned else result, names, new.nnz, replaced)
+    replaced = table.by_row.nnz + cells.nnz - result.by_row.nnz
+    return Merged(result.transposed() if comparison.turned else result, names, cells.nnz, replaced)
 
 
 def _lies_across(table: Table, added: Table) -> bool:
@@ -124,24 +119,3 @@ def _row_names(table: Table, added: Table, settings: MergeSettings) -> Sequence[
         if not names[0]:
             raise CintelError("A name cannot be empty.")
     return names if settings.same_name_same_person else unique_names([*table.rows, *names])[len(table.rows) :]
-
-
-def _extended(known: Sequence[str], names: Sequence[str]) -> tuple[list[str], Ints]:
-    """All the names, and where each of `names` is among them."""
-    places = {name: at for at, name in enumerate(known)}
-    positions = [places.setdefault(name, len(places)) for name in names]
-    return list(places), np.array(positions, dtype=np.int32)
-
-
-def _overlaid(old: csr_array, new: csr_array) -> csr_array:
-    """`new` wins where both have a cell. Ratings of 0 survive, which they would not in SciPy's sums."""
-    old = csr_array((old.data, old.indices, old.indptr), (old.shape[0], new.shape[1]))
-    old = vstack([old, csr_array((new.shape[0] - old.shape[0], new.shape[1]))], format="csr")
-
-    def numbered(matrix: csr_array, first: int) -> csr_array:
-        numbers = np.arange(first, first + matrix.nnz, dtype=np.int32)
-        return csr_array((numbers, matrix.indices, matrix.indptr), matrix.shape)
-
-    winners = numbered(old, 1).maximum(numbered(new, old.nnz + 1))
-    values = np.concatenate([[0.0], old.data, new.data])[winners.data]
-    return csr_array((values, winners.indices, winners.indptr), new.shape)

@@ -87,3 +87,13 @@ def test_search_ignores_order_case_and_accents():
     assert find_names(names, "matrix") == [1, 0, 3]
     assert find_names(names, "amelie") == [2]
     assert find_names(names, "1")[:2] == [5, 4]
+
+
+def test_large_edits_are_stored_anew_with_the_same_values(monkeypatch):
+    monkeypatch.setattr("cintel_engine.cells.LARGE_EDIT", 5)
+    monkeypatch.setattr("cintel_engine.cells.MOST_LAID_OVER", 5)
+    table = edits.arrange_rows(Table.from_dense("abc", "xyz", np.eye(3)).transposed(), np.array([2, 0, 1]))
+    filled = edits.set_block(table, np.arange(3), np.arange(2), [[1, NAN], [3, 4], [5, 0]])
+    np.testing.assert_array_equal(filled.dense(), [[1, NAN, 1], [3, 4, 0], [5, 0, 0]])
+    assert filled.origin is not table.origin
+    assert edits.set_cells(filled, [0], [0], [2]).origin is filled.origin

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
+from cintel_engine.parallel import map_parallel
 from cintel_engine.similarity import walk
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Kind, Table
@@ -12,7 +13,7 @@ class Scorer:
     """Safe to share between threads. Memory is linear in the table."""
 
     def __init__(self, table: Table, measure: Measure) -> None:
-        by_row, by_column = table.by_row, table.by_column
+        by_row, by_column = map_parallel(lambda side: side.by_row, [table, table.transposed()])
         self.measure = measure
         self.height = len(table.rows)
         counts = table.kind is Kind.COUNTS
