@@ -61,7 +61,7 @@ def _plain_loop(feeds):
 
 
 def _longest_stall(feeds):
-    """From pressing Build table until the table is in the project."""
+    """From pressing Build Table until the table is in the project."""
     from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, QTimer
 
     from cintel_gui.app import opened_window

@@ -137,7 +137,7 @@ def _edit_and_save(path, sender):
         document.edit("Mark", lambda table: _mark(table, made))
         if not jobs.is_running("save"):
             saving = made
-            session.save()
+            session.saver.save()
         sender.send((saved, recorded[0]))
 
     Recorder.record = record

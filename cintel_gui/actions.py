@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
 
 from cintel_engine import samples
 from cintel_gui import desktop, manual, pages, theme
+from cintel_gui.keeping import recent
 from cintel_gui.widgets.text import buddy_label, menu_text
 
 if TYPE_CHECKING:
@@ -57,28 +58,28 @@ class Actions:
 
     def _file_entries(self) -> list[Entry]:
         window, session = self._window, self._window.session
-        recent = QMenu("Open &Recent", window)
-        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        recent_menu = QMenu("Open &Recent", window)
+        recent_menu.aboutToShow.connect(partial(self._list_recent, recent_menu))
         sample_entries = [
             Command("Film &Critics", partial(window.open_sample, samples.critics, "ratings")),
             Command("&Wish Lists (made up)", partial(window.open_sample, samples.wish_list, "ratings")),
             Command("&Feeds (made up)", partial(window.open_sample, samples.feeds, "feeds")),
             SEPARATOR,
-            Command("Download &MovieLens…", window.download_movielens),
+            Command("Download &MovieLens…", session.download_movielens),
         ]
         return [
             Command("&New", session.new, Key.New, "new"),
             Command("&Open…", session.open, Key.Open, "open"),
-            recent,
+            recent_menu,
             Command("Open &with Options…", partial(session.open, preview=True)),
-            Command("Open from Clip&board", window.open_clipboard),
+            Command("Open from Clip&board", session.open_clipboard),
             self._menu("Sa&mples", sample_entries),
             SEPARATOR,
             Command("&Import Another Table…", session.import_table),
             Command("A&dd to This Table…", session.add_to_table),
             SEPARATOR,
-            Command("&Save", session.save, Key.Save, "save"),
-            Command("Save &As…", session.save_as, "Ctrl+Shift+S"),
+            Command("&Save", session.saver.save, Key.Save, "save"),
+            Command("Save &As…", session.saver.save_as, "Ctrl+Shift+S"),
             Command("&Export…", window.export, "Ctrl+E", "export"),
             SEPARATOR,
             Command("&Quit", window.close, "Ctrl+Q"),
@@ -182,7 +183,7 @@ class Actions:
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self._window.session.recent_files():
+        for path in recent.files():
             menu.addAction(
                 menu_text(f"{path.name}  –  {path.parent}"), partial(self._window.session.open, path)
             )

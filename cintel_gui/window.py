@@ -1,5 +1,6 @@
 """The main window: it joins the document, the session, the tabs and the menus."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow
 
-from cintel_engine.files.reading.result import Reading
+from cintel_engine.files.formats import PROJECT_SUFFIX, READABLE_SUFFIXES
 from cintel_engine.progress import Progress
 from cintel_engine.project import Project
 from cintel_engine.search import prepare_search
@@ -22,6 +23,8 @@ from cintel_gui.tabs.base import Tab
 from cintel_gui.widgets import dialogs
 
 FEED_SUFFIXES = {".opml", ".xml", ".rss", ".atom", ".rdf"}
+NEVER_FEEDS = {PROJECT_SUFFIX, *READABLE_SUFFIXES} - {".txt", ".json"}
+MANY_NAMES = 500
 
 
 class MainWindow(QMainWindow):
@@ -43,7 +46,7 @@ class MainWindow(QMainWindow):
         document.loaded.connect(self.toast.hide)
         document.table_changed.connect(self._prepare_search)
         document.notified.connect(self.toast.show_text)
-        self.session.changed.connect(self._show_state)
+        self.session.saver.changed.connect(self._show_state)
         self.pages.built.connect(self._adopt_commands)
         self._show_state()
         self.show_tab(first_tab)
@@ -60,7 +63,7 @@ class MainWindow(QMainWindow):
 
     def export(self) -> None:
         if self.pages.current_name == "ratings":
-            self.session.export_table()
+            self.session.saver.export_table()
         else:
             self.current_tab.export()
 
@@ -70,12 +73,6 @@ class MainWindow(QMainWindow):
             self.show_tab(tab)
 
         self.jobs.start("sample", "Opening the sample", lambda _: make(), show)
-
-    def open_clipboard(self) -> None:
-        self.session.importer.read_clipboard(lambda reading: self._take("Clipboard", reading))
-
-    def download_movielens(self) -> None:
-        self.session.importer.download_movielens(lambda reading: self._take("MovieLens", reading))
 
     def finish_typing(self) -> None:
         """Commit a cell that is still being edited, as clicking elsewhere would."""
@@ -95,10 +92,11 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.open_files(paths))
 
     def open_files(self, paths: list[Path]) -> None:
-        """Feeds and feed lists go to the Feeds tab; anything else opens as a table."""
-        if self.pages.current_name == "feeds" or any(path.suffix.lower() in FEED_SUFFIXES for path in paths):
+        """Feeds and feed lists go to the Feeds tab, which also takes any file that may be one."""
+        suffixes = {path.suffix.lower() for path in paths}
+        if suffixes & FEED_SUFFIXES or (self.pages.current_name == "feeds" and not suffixes & NEVER_FEEDS):
             self.show_tab("feeds")
-            self.tab("feeds").add_files(paths)  # type: ignore[attr-defined]
+            self.current_tab.add_files(paths)
         elif len(paths) == 1:
             self.session.open(paths[0])
         else:
@@ -109,7 +107,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()
         if not self._may_close:
-            self.session.when_safe_to_discard(self._allow_closing)
+            self.session.saver.when_safe_to_discard(self._allow_closing)
         if not self._may_close:
             event.ignore()
             return
@@ -121,18 +119,16 @@ class MainWindow(QMainWindow):
         self._may_close = True
         QTimer.singleShot(0, self, self.close)
 
-    def _take(self, name: str, reading: Reading) -> None:
-        self.session.open_sample(Project.of(name, reading.table))
-        self.document.notify(" ".join(reading.notices))
-
     def _prepare_search(self) -> None:
         rows, columns = self.document.table.rows, self.document.table.columns
-        if (rows, columns) == self._indexed_names:
+        if (rows, columns) == self._indexed_names or len(rows) + len(columns) < MANY_NAMES:
             return
         self._indexed_names = rows, columns
 
-        def prepare(_: Progress) -> None:
+        def prepare(progress: Progress) -> None:
+            time.sleep(0.1)  # Indexing is pure Python, and would slow the repaint that follows a change.
             for names in (rows, columns, rows + columns):
+                progress.check()
                 prepare_search(names)
 
         self.jobs.start("search", "Indexing names", prepare, lambda _: None, quiet=True)
@@ -143,6 +139,6 @@ class MainWindow(QMainWindow):
 
     def _show_state(self) -> None:
         # Qt takes [*] as the place of the modified mark, and a doubled one as text.
-        self.setWindowTitle(f"{self.session.title.replace('[*]', '[*][*]')}[*] – Cintel")
-        self.setWindowModified(self.session.has_unsaved_work)
+        self.setWindowTitle(f"{self.session.saver.title.replace('[*]', '[*][*]')}[*] – Cintel")
+        self.setWindowModified(self.session.saver.has_unsaved_work)
         self.commands["Remove Table"].setEnabled(len(self.document.project.tables) > 1)

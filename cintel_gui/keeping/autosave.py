@@ -78,6 +78,10 @@ class Autosave(QObject):
         document.changed.connect(self._follow)
         document.loaded.connect(self._forget_project)
 
+    @property
+    def is_up_to_date(self) -> bool:
+        return not (self._timer.isActive() or self._jobs.is_running(_JOB))
+
     def adopt(self, claim: Claim) -> None:
         """Go on in a crashed window's folder, so that its work is on disk at every moment."""
         self._jobs.cancel(_JOB)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from cintel_engine.files.atomic import stamp_of
@@ -30,60 +31,35 @@ _OPEN = "open project"
 
 
 class Session(QObject):
-    changed = Signal()
-    """`path`, `title` or the recent files changed."""
-
     def __init__(self, window: QWidget, document: Document, jobs: Jobs) -> None:
         super().__init__(window)
         self._window, self._document, self._jobs = window, document, jobs
-        self.importer = Importer(window, jobs)
-        self._saver = saver = Saver(window, document, jobs)
-        self._autosave = Autosave(self, document, jobs, lambda: saver.name)
+        self._importer = Importer(window, jobs)
+        self.saver = saver = Saver(window, document, jobs)
+        self.autosave = Autosave(self, document, jobs, lambda: saver.name)
         self._latest_opening = object()
-        saver.changed.connect(self.changed)
-
-    @property
-    def path(self) -> Path | None:
-        return self._saver.home.path if self._saver.home else None
-
-    @property
-    def title(self) -> str:
-        return self._saver.title
-
-    @property
-    def has_unsaved_work(self) -> bool:
-        return self._saver.has_unsaved_work
-
-    def recent_files(self) -> list[Path]:
-        return recent.files()
-
-    def save(self) -> None:
-        self._saver.save()
-
-    def save_as(self) -> None:
-        self._saver.save_as()
-
-    def export_table(self) -> None:
-        self._saver.export_table()
-
-    def when_safe_to_discard(self, then: Callable[[], None]) -> None:
-        self._saver.when_safe_to_discard(then)
 
     def close(self) -> None:
         """The window is closing, and the user has had their say about unsaved work."""
-        self._autosave.close()
+        self.autosave.close()
 
     def new(self) -> None:
-        self.when_safe_to_discard(lambda: self._show(Project.empty(), UNTITLED))
+        self.saver.when_safe_to_discard(lambda: self._show(Project.empty(), UNTITLED))
 
     def open_sample(self, project: Project) -> None:
-        self.when_safe_to_discard(lambda: self._show(project, project.current))
+        self.saver.when_safe_to_discard(lambda: self._show(project, project.current))
+
+    def open_clipboard(self) -> None:
+        self._importer.read_clipboard(partial(self._open_unsaved, "Clipboard"))
+
+    def download_movielens(self) -> None:
+        self._importer.download_movielens(partial(self._open_unsaved, "MovieLens"))
 
     def open(self, path: Path | None = None, preview: bool = False) -> None:
         """`preview` shows the import options even for a clean file."""
         filters = [f"Projects and tables (*{PROJECT_SUFFIX} {_TABLE_PATTERNS})", PROJECT_FILTER, _ANY_FILE]
         if chosen := path or dialogs.ask_open_path(self._window, "Open", filters):
-            self.when_safe_to_discard(lambda: self._read(chosen.absolute(), preview))
+            self.saver.when_safe_to_discard(lambda: self._read(chosen.absolute(), preview))
 
     def import_table(self, path: Path | None = None) -> None:
         """Add a file's table, or a project's tables, to this project as one undo step."""
@@ -97,7 +73,7 @@ class Session(QObject):
         """Merge a file into the current table."""
         filters = [f"Tables ({_TABLE_PATTERNS})", _ANY_FILE]
         if chosen := dialogs.ask_open_path(self._window, "Add to This Table", filters):
-            self.importer.add_to_table(self._document, chosen)
+            self._importer.add_to_table(self._document, chosen)
 
     def offer_recovery(self) -> bool:
         """Ask about the work that crashed windows left. True if the user is recovering some."""
@@ -116,7 +92,7 @@ class Session(QObject):
 
     def _recover(self, claim: Claim, leftover: Leftover) -> None:
         def show(project: Project) -> None:
-            self._autosave.adopt(claim)
+            self.autosave.adopt(claim)
             # With no file of its own: the one it came from may have been saved or changed since.
             self._show(project, f"{leftover.title.removesuffix(' (recovered)')} (recovered)", saved=False)
 
@@ -125,7 +101,7 @@ class Session(QObject):
             "recover",
             f"Recovering {leftover.title}",
             lambda progress: recover(leftover.folder, progress),
-            lambda project: self.when_safe_to_discard(lambda: show(project)),
+            lambda project: self.saver.when_safe_to_discard(lambda: show(project)),
         )
 
     def _start_reading(
@@ -139,7 +115,7 @@ class Session(QObject):
                 lambda project: done(project, None),
             )
         else:
-            self.importer.read(
+            self._importer.read(
                 path, lambda reading: done(Project.of(path.stem, reading.table), reading), preview
             )
 
@@ -147,7 +123,6 @@ class Session(QObject):
         stamp = stamp_of(path)  # Before reading, so that a change made meanwhile is noticed too.
         if stamp is None:
             recent.remove(path)
-            self.changed.emit()
         given_up = self._document.project
         self._latest_opening = opening = object()
 
@@ -161,18 +136,26 @@ class Session(QObject):
             if opening is not self._latest_opening:
                 return
             now = self._document.project
-            if now.tables is given_up.tables and now.feeds is given_up.feeds and not self._saver.is_saving:
+            if now.tables is given_up.tables and now.feeds is given_up.feeds and not self.saver.is_saving:
                 show(project, reading)
             else:
-                self.when_safe_to_discard(lambda: show(project, reading))
+                self.saver.when_safe_to_discard(lambda: show(project, reading))
 
         self._start_reading(path, arrive, preview)
 
+    def _open_unsaved(self, name: str, reading: Reading) -> None:
+        """No file holds this table, so closing asks to save it."""
+
+        def show() -> None:
+            self._show(Project.of(name, reading.table), name, saved=False)
+            self._document.notify(" ".join(reading.notices))
+
+        self.saver.when_safe_to_discard(show)
+
     def _show(self, project: Project, name: str, home: Home | None = None, saved: bool = True) -> None:
         self._latest_opening = object()
-        self._saver.start_over(name, home)
+        self.saver.start_over(name, home)
         self._document.load(project, saved)
-        self.changed.emit()
 
     def _add(self, path: Path, source: Project, reading: Reading | None) -> None:
         project = self._document.project
@@ -184,7 +167,7 @@ class Session(QObject):
 
     def _take_note(self, path: Path, reading: Reading | None) -> None:
         if reading and not reading.lossless:
-            self._saver.protect(path)
+            self.saver.protect(path)
         if reading and reading.notices:
             self._document.notify(" ".join(reading.notices))
 

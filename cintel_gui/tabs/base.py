@@ -1,5 +1,8 @@
 """What every tab has in common."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -33,6 +36,9 @@ class Tab(QWidget):
 
     def find_text(self) -> None:
         """Edit > Find: put the cursor in the tab's search box."""
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        """Take files that were dropped on the window for this tab."""
 
     def table_actions(self) -> list[QAction]:
         """What the tab adds to the Table menu."""

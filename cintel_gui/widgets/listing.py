@@ -28,6 +28,7 @@ from cintel_gui.widgets.text import plain_tip
 UNDEFINED = "–"
 BAR_WIDTH = 70
 ROWS_MEASURED = 30
+QUICK_ROWS = 1_000
 
 
 class ListingModel(QAbstractTableModel):
@@ -153,8 +154,15 @@ class ListingView(TableView):
     def copy(self) -> None:
         """The selected rows, as a spreadsheet pastes them."""
         rows, columns = self.selected_lines(Qt.Orientation.Vertical), self.listing.values()
-        text = clipboard_text([column[row] for column in columns] for row in rows)
-        QGuiApplication.clipboard().setText(text)
+        put = QGuiApplication.clipboard().setText
+
+        def text(_: object = None) -> str:
+            return clipboard_text([column[row] for column in columns] for row in rows)
+
+        if len(rows) <= QUICK_ROWS:
+            put(text())
+        else:
+            self._jobs.start("copy", "Copying", text, put)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

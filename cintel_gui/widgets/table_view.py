@@ -1,9 +1,11 @@
 """The look shared by every list and grid."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
+import numpy as np
 from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from cintel_gui import theme
@@ -22,10 +24,13 @@ class Header(QHeaderView):
     def __init__(self, orientation: Qt.Orientation, view: QTableView) -> None:
         super().__init__(orientation, view)
         self.lines = 1
+        self._touched: list[range] = []
         self.setSectionsClickable(True)
         self.setResizeContentsPrecision(0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self.highlightSections():
+            self._touched = selected_spans(self.selectionModel().selection(), self.orientation())
         super().paintEvent(event)
         filled = self.length() - self.offset()
         past_the_end = (filled, 0) if self.orientation() == HORIZONTAL else (0, filled)
@@ -38,7 +43,7 @@ class Header(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         palette, model, orientation = self.palette(), self.model(), self.orientation()
         background = theme.mix(palette.base().color(), palette.window().color(), 0.6)
-        if self.highlightSections() and self._is_touched(section):
+        if any(section in span for span in self._touched):
             background = theme.mix(background, theme.accent(palette), 0.22)
         painter.fillRect(rect, background)
         painter.setPen(theme.hairline(palette))
@@ -47,24 +52,28 @@ class Header(QHeaderView):
         inner = rect.adjusted(PADDING, 0, -PADDING, 0)
         alignment = model.headerData(section, orientation, Qt.ItemDataRole.TextAlignmentRole) or LEFT
         painter.setPen(palette.text().color())
-        painter.drawText(
-            inner, alignment, self._fitted(str(model.headerData(section, orientation) or ""), inner.width())
-        )
+        text = str(model.headerData(section, orientation) or "")
+        painter.drawText(inner, alignment, wrapped(text, self.font(), inner.width(), self.lines))
 
-    def _fitted(self, text: str, width: int) -> str:
-        """`text` broken at spaces into at most `lines` lines, each shortened to `width` if need be."""
-        metrics, words = self.fontMetrics(), text.split()
-        lines = words[:1]
-        for word in words[1:]:
-            if len(lines) < self.lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") > width:
-                lines.append(word)
-            else:
-                lines[-1] += f" {word}"
-        return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines)
 
-    def _is_touched(self, section: int) -> bool:
-        selection = self.selectionModel().selection()
-        return any(section in span for span in selected_spans(selection, self.orientation()))
+@lru_cache(maxsize=1024)
+def wrapped(text: str, font: QFont, width: int, most_lines: int) -> str:
+    """`text` wrapped into at most so many lines, each shortened to `width` if need be."""
+    lines: list[str] = []
+    rest = " ".join(text.split())[: most_lines * width]
+    while rest and len(lines) < most_lines - 1:
+        layout = QTextLayout(rest, font)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(width)
+        # Qt counts in UTF-16 units.
+        lines.append(rest.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le"))
+        layout.endLayout()
+        rest = rest[len(lines[-1]) :]
+    elided = QFontMetrics(font).elidedText
+    return "\n".join(
+        elided(line.strip(), Qt.TextElideMode.ElideRight, width) for line in [*lines, rest] if line
+    )
 
 
 def selected_spans(selection: QItemSelection, orientation: Qt.Orientation) -> list[range]:
@@ -94,4 +103,9 @@ class TableView(QTableView):
 
     def selected_lines(self, orientation: Qt.Orientation) -> list[int]:
         """The rows (vertical) or columns that the selection touches, in order."""
-        return sorted(set().union(*selected_spans(self.selectionModel().selection(), orientation)))
+        header = self.row_header if orientation == VERTICAL else self.column_header
+        is_touched = np.zeros(header.count(), bool)
+        for span in selected_spans(self.selectionModel().selection(), orientation):
+            is_touched[span.start : span.stop] = True
+        lines: list[int] = np.flatnonzero(is_touched).tolist()
+        return lines

@@ -64,7 +64,9 @@ def test_every_tab_works_on_every_sample(window, document, settle, user, sample)
     assert user.told == []
 
 
-def test_a_dropped_file_opens(qtbot, window, document, tmp_path):
+@pytest.mark.parametrize("tab", ["ratings", "feeds"])
+def test_a_dropped_table_opens_whichever_tab_shows(qtbot, window, document, tmp_path, tab):
+    window.show_tab(tab)
     path = tmp_path / "club.csv"
     path.write_text("person,item,rating\nAnn,Alien,4\nBen,Alien,2\n")
     data = QMimeData()
@@ -73,6 +75,14 @@ def test_a_dropped_file_opens(qtbot, window, document, tmp_path):
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *buttons))
     qtbot.waitUntil(lambda: document.table.rows == ("Ann", "Ben"), timeout=60_000)
     assert window.windowTitle().startswith("club.csv")
+
+
+def test_a_table_from_the_clipboard_is_unsaved_work(window, document, settle):
+    QApplication.clipboard().setText("\tAlien\tHeat\nAnn\t4\t\nBen\t2\t5\n")
+    window.commands["Open from Clipboard"].trigger()
+    settle()
+    assert document.table.to_dict() == {"Ann": {"Alien": 4}, "Ben": {"Alien": 2, "Heat": 5}}
+    assert window.isWindowModified()
 
 
 def test_closing_with_unsaved_edits_asks_and_can_save_first(qtbot, window, user, tmp_path):

@@ -46,9 +46,9 @@ class FeedsTab(Tab):
         self.address.setAccessibleName("Addresses")
         self.address.setMaxLength(10_000_000)
         self.add_button = _button("&Add", self._add_typed)
-        self.import_button = _button("&Import list…", partial(self._ask_files, "Import Feed List", _LISTS))
-        self.files_button = _button("Add fi&les…", partial(self._ask_files, "Add Feed Files", _FEED_FILES))
-        self.refresh_button = _button("Refresh all", self._refresh_or_stop)
+        self.import_button = _button("&Import List…", partial(self._ask_files, "Import Feed List", _LISTS))
+        self.files_button = _button("Add Fi&les…", partial(self._ask_files, "Add Feed Files", _FEED_FILES))
+        self.refresh_button = _button("Refresh All", self._refresh_or_stop)
         self.remove_button = _button("Remove", self._remove_selected)
         self.export_button = _button("E&xport OPML…", self.export)
         self.list = FeedList()
@@ -107,7 +107,7 @@ class FeedsTab(Tab):
             self.placeholder.show_message(
                 "Which blogs write about the same things?",
                 "Paste their addresses above, import your feed reader's OPML file, or try File > Samples.\n"
-                "Nothing is downloaded until you choose Build table or Refresh.",
+                "Nothing is downloaded until you choose Build Table or Refresh.",
             )
         self._enable_buttons()
         self._preview_words()
@@ -119,7 +119,7 @@ class FeedsTab(Tab):
         self.remove_button.setEnabled(selected)
         self.export_button.setEnabled(bool(self._feeds))
         self.refresh_button.setEnabled(self.library.is_reading or bool(self._to_refresh()))
-        action = "&Refresh selected" if selected else "&Refresh all"
+        action = "&Refresh Selected" if selected else "&Refresh All"
         self.refresh_button.setText("&Stop" if self.library.is_reading else action)
 
     def _preview_words(self) -> None:
@@ -133,7 +133,7 @@ class FeedsTab(Tab):
             )
         else:
             self.library.stop_choosing()
-            self.words.show_message("Build table reads the feeds, counts their words and shows the groups.")
+            self.words.show_message("Build Table reads the feeds, counts their words and shows the groups.")
 
     def add_files(self, paths: Sequence[Path]) -> None:
         """Add feed files, and the feeds that OPML files and text lists name."""

@@ -53,7 +53,7 @@ class WordPanel(QWidget):
         )
         self.own_words = QLineEdit(placeholderText="Words of your own")
         self.count, self.examples = plain_label(wrap=True), muted_label()
-        self.build = QPushButton("&Build table", default=True)
+        self.build = QPushButton("&Build Table", default=True)
         self._form = QFormLayout()
         self._share_row = QHBoxLayout()
         self._lay_out()

@@ -84,9 +84,10 @@ class LineCommands(QObject):
 
     def _chosen(self) -> list[int]:
         """The lines selected in the grid; with none, the one in the side panel."""
+        if selected := self._grid.selected_lines(HORIZONTAL if self._is_column else VERTICAL):
+            return selected
         focused = Focus(self._document.focus.name).within(self._table)
-        selected = self._grid.selected_lines(HORIZONTAL if self._is_column else VERTICAL)
-        return selected or [0 if focused.is_column else self._table.rows.index(focused.name)]
+        return [0 if focused.is_column else self._table.rows.index(focused.name)]
 
     def _show_menu(self, point: QPoint) -> None:
         section = self._header.logicalIndexAt(point)

@@ -1,6 +1,5 @@
 """The grid, the bar above it, and the chosen person's list beside it."""
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QToolButton, QVBoxLayout, QWidget
@@ -24,7 +23,7 @@ from cintel_gui.widgets.table_view import PADDING
 from cintel_gui.widgets.text import buddy_label, muted_label
 
 KINDS = {Kind.RATINGS: "Ratings: blank is unknown", Kind.COUNTS: "Counts: blank is zero"}
-NAMES_MEASURED = 60
+NAMES_SAMPLED = 60
 
 
 class RatingsTab(Tab):
@@ -133,10 +132,11 @@ class RatingsTab(Tab):
     def _fit_to_names(self, table: Table) -> None:
         self.find_box.set_names(table.rows + table.columns)
         measure = self.fontMetrics().horizontalAdvance
-        rows = [*table.rows[:NAMES_MEASURED], *table.rows[-NAMES_MEASURED:], ""]
-        self.grid.set_name_width(min(max(*map(measure, rows), 90) + 2 * PADDING + 2, 280))
-        widths = [measure(name) for name in table.columns[:NAMES_MEASURED]]
-        usual = int(np.percentile(widths, 90)) if widths else 0
+        # Measuring is slow where fonts must be mixed, so length picks the few names that decide.
+        rows = sorted([*table.rows[:NAMES_SAMPLED], *table.rows[-NAMES_SAMPLED:], ""], key=len)
+        self.grid.set_name_width(min(max(*map(measure, rows[-8:]), 90) + 2 * PADDING + 2, 280))
+        columns = sorted([*table.columns[:NAMES_SAMPLED], ""], key=len)
+        usual = measure(columns[len(columns) * 9 // 10])
         self.grid.column_header.lines = 1 if usual < 100 else 2 if usual < 190 else 3
         self.grid.column_header.setDefaultSectionSize(min(max(usual + 2 * PADDING + 2, 76), 118))
         self.grid.updateGeometries()

@@ -42,7 +42,7 @@ def test_a_living_window_is_not_robbed_of_its_work(unsaved, start_session, user)
 
 def test_saving_leaves_nothing_to_recover(unsaved, session, user, settle, tmp_path):
     user.answers.append(tmp_path / "critics.cintel")
-    session.save()
+    session.saver.save()
     settle()
     assert not recorded()
 
@@ -64,7 +64,7 @@ def test_recovered_work_is_unsaved_and_still_protected(crashed, session, documen
     assert session.offer_recovery()
     settle()
     assert contents(document.project) == contents(club_project())
-    assert (document.modified, session.path, session.title) == (True, None, "Club (recovered)")
+    assert (document.modified, session.saver.home, session.saver.title) == (True, None, "Club (recovered)")
     assert recorded() == [crashed]
 
 

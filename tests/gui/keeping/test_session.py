@@ -33,10 +33,10 @@ def open_text(session, settle, tmp_path):
 def saved(session, user, settle, tmp_path):
     """The critics, saved as a project."""
     user.answers.append(tmp_path / "critics.cintel")
-    session.save()
+    session.saver.save()
     settle()
     user.told.clear()
-    return session.path
+    return session.saver.home.path
 
 
 @pytest.fixture
@@ -57,21 +57,25 @@ def test_a_saved_project_reopens_as_it_was(session, document, rate, saved, settl
     rate(1.5)
     document.remember("clustering", {"seed": 9})
     document.set_focus(Focus("Superman Returns", is_column=True))
-    session.save()
+    session.saver.save()
     settle()
     before = contents(document.project)
     session.new()
-    assert (document.table.shape, session.path, session.title) == ((0, 0), None, "Untitled")
-    session.open(session.recent_files()[0])
+    assert (document.table.shape, session.saver.home, session.saver.title) == ((0, 0), None, "Untitled")
+    session.open(recent.files()[0])
     settle()
     assert contents(document.project) == before
-    assert (document.focus.name, session.title, document.modified) == ("Superman Returns", saved.name, False)
+    assert (document.focus.name, session.saver.title, document.modified) == (
+        "Superman Returns",
+        saved.name,
+        False,
+    )
 
 
 def test_a_table_file_is_saved_in_the_layout_it_had(session, document, open_text, rate, settle):
     path = open_text(PAIRS)
     rate(1)
-    session.save()
+    session.saver.save()
     settle()
     assert path.read_text() == PAIRS.replace("Alien,4", "Alien,1")
     assert not document.modified
@@ -81,14 +85,14 @@ def test_a_file_that_holds_more_is_never_written_over(session, open_text, rate, 
     path = open_text(DATED)
     rate(1)
     user.answers += ["Save As…", path, tmp_path / "club.cintel"]
-    session.save()
+    session.saver.save()
     settle()
     user.answers += [path, None]
-    session.export_table()
+    session.saver.export_table()
     settle()
     assert path.read_text() == DATED
     assert sum("holds more" in text for text in user.told) == 3
-    assert first_cell(read_project(session.path)) == 1
+    assert first_cell(read_project(session.saver.home.path)) == 1
 
 
 def test_other_tables_and_feeds_are_not_dropped(
@@ -98,12 +102,12 @@ def test_other_tables_and_feeds_are_not_dropped(
     document.add_table("Critics", critics)
     document.set_feeds("Add Feed", [Feed("made-up.xml")])
     user.answers += ["Save As…", tmp_path / "one.json", "Export This Table"]
-    session.save()
+    session.saver.save()
     settle()
     assert "1 other table and 1 feed" in user.told[0]
     assert path.read_text() == PAIRS
     assert "Toby" in (tmp_path / "one.json").read_text()
-    assert (document.modified, session.path) == (True, path)
+    assert (document.modified, session.saver.home.path) == (True, path)
 
 
 @pytest.mark.parametrize(("answer", "overwritten"), [(None, False), ("Overwrite", True)])
@@ -113,7 +117,7 @@ def test_a_file_changed_elsewhere_is_asked_about(
     write_project(club_project(), saved)
     rate(1)
     user.answers.append(answer)
-    session.save()
+    session.saver.save()
     settle()
     assert "changed by another" in user.told[0]
     assert ("Critics" in read_project(saved).tables) == overwritten == (not document.modified)
@@ -126,7 +130,7 @@ def test_the_prompt_before_discarding(session, saved, rate, user, settle, answer
     rate(1)
     user.answers.append(answer)
     calls = []
-    session.when_safe_to_discard(lambda: calls.append(first_cell(read_project(saved))))
+    session.saver.when_safe_to_discard(lambda: calls.append(first_cell(read_project(saved))))
     settle()
     assert calls == [cell] * goes_on
 
@@ -136,7 +140,7 @@ def test_a_project_with_changed_settings_is_asked_about(session, document, saved
     user.answers.append(None)
     session.new()
     assert "settings" in user.told[0]
-    assert session.path == saved
+    assert session.saver.home.path == saved
 
 
 def test_a_full_disk_keeps_the_file_the_work_and_the_window(session, document, saved, rate, user, settle):
@@ -148,14 +152,14 @@ def test_a_full_disk_keeps_the_file_the_work_and_the_window(session, document, s
         settle()
     assert "could not be saved" in user.told[1]
     assert saved.read_bytes() == before
-    session.save()
+    session.saver.save()
     settle()
     assert first_cell(document.project) == first_cell(read_project(saved)) == 1
 
 
 def test_an_edit_during_a_save_stays_unsaved(session, document, saved, held_save, rate, user, settle):
     rate(1)
-    session.save()
+    session.saver.save()
     rate(2)
     session.new()
     assert not user.told
@@ -173,7 +177,7 @@ def test_a_cancelled_save_changes_nothing(session, document, jobs, saved, held_s
     jobs.cancel("save")
     held_save.set()
     settle()
-    assert (first_cell(read_project(saved)), document.modified, session.path) == (2.5, True, saved)
+    assert (first_cell(read_project(saved)), document.modified, session.saver.home.path) == (2.5, True, saved)
 
 
 def test_an_edit_made_while_a_file_opens_is_asked_about(session, document, rate, user, settle, tmp_path):
@@ -189,7 +193,7 @@ def test_a_slow_opening_does_not_replace_a_later_choice(session, document, saved
     session.open(saved)
     session.open_sample(club_project())
     settle()
-    assert (document.table_name, session.path) == ("Words", None)
+    assert (document.table_name, session.saver.home) == ("Words", None)
 
 
 def test_a_damaged_project_leaves_the_open_one_alone(session, saved, user, settle, tmp_path):
@@ -197,7 +201,7 @@ def test_a_damaged_project_leaves_the_open_one_alone(session, saved, user, settl
     session.open(tmp_path / "bad.cintel")
     settle()
     assert "damaged" in user.told[0]
-    assert session.recent_files() == [session.path] == [saved]
+    assert recent.files() == [session.saver.home.path] == [saved]
 
 
 def test_importing_adds_tables_under_names_of_their_own(session, document, settle, tmp_path):
@@ -213,7 +217,7 @@ def test_importing_adds_tables_under_names_of_their_own(session, document, settl
 
 def test_a_name_with_a_dot_is_offered_again_with_an_extension(session, user, tmp_path):
     user.answers += [tmp_path / "Films 2.0", None]
-    session.save_as()
+    session.saver.save_as()
     assert "Films 2.0.cintel" in user.told[-1]
 
 
@@ -223,7 +227,7 @@ def test_recent_files_are_few_unique_and_forget_what_is_gone(session, settle, tm
         recent.add(path)
     session.open(paths[11])
     settle()
-    assert session.recent_files() == [paths[number] for number in (5, 10, 9, 8, 7, 6, 4, 3, 2)]
+    assert recent.files() == [paths[number] for number in (5, 10, 9, 8, 7, 6, 4, 3, 2)]
 
 
 def test_closing_the_window_waits_for_the_save(window, rate, user, qtbot, tmp_path):
