@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
+from cintel_engine.files.reading.encoding import ENCODINGS
 from cintel_engine.files.reading.options import DECIMAL_MARKS, SEPARATORS, Layout, ReadOptions
-from cintel_engine.files.reading.source import ENCODINGS
 from cintel_engine.table import Kind
 from cintel_gui.opening.attempt import Attempt
 from cintel_gui.widgets.choice import ChoiceBox

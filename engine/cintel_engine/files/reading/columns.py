@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from cintel_engine.errors import CintelError
@@ -11,6 +12,7 @@ from cintel_engine.files.reading.numbers import parse_number
 from cintel_engine.files.reading.vocabulary import Meaning, meaning
 
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d)\b.{0,30}")
+_ONLY_FIGURES = re.compile(r"[-.0-9]*")
 _PLAIN = re.compile(r"-?[0-9]{1,20}\.?[0-9]*")
 
 
@@ -35,30 +37,21 @@ class Column:
         """`words` are the user's, by text in one case."""
         self.position, self.heading, self.cells, self.words = position, heading, cells, words
         self.meaning = meaning(heading)
-        self.counts = Counter(filter(None, cells))
-        self.numbers: list[float] = []
-        self.texts: Counter[str] = Counter()
+        self._filled = list(filter(None, cells))
+        self.is_empty = not self._filled
+        self.numbers, texts = _sorted_out(self._filled, words)
+        self.texts = Counter(texts)
         """The cells that are no number, blank or mapped word."""
-        for text in filter(None, cells):
-            is_mapped = text.casefold() in words
-            number = words[text.casefold()] if is_mapped else number_in(text)
-            if number is None and not is_mapped:
-                self.texts[text] += 1
-            elif number is not None and not math.isnan(number):
-                self.numbers.append(number)
+        self.is_text = len(texts) > len(self.numbers)
+        """A few words among numbers are bad cells, and do not make a text column."""
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.counts
+    @cached_property
+    def distinct(self) -> list[str]:
+        return list(dict.fromkeys(self._filled))
 
     @property
     def is_padding(self) -> bool:
         return self.is_empty and not self.heading
-
-    @property
-    def is_text(self) -> bool:
-        """A few words among numbers are bad cells, and do not make a text column."""
-        return self.texts.total() > len(self.numbers)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -92,8 +85,24 @@ class Column:
     @property
     def variety(self) -> float:
         """The share of cells that bring a new name."""
-        return len(self.counts) / max(len(self.cells), 1)
+        return len(self.distinct) / max(len(self.cells), 1)
 
     @property
     def repeats(self) -> bool:
-        return len(self.counts) < self.counts.total()
+        return len(self.distinct) < len(self._filled)
+
+
+def _sorted_out(cells: list[str], words: Mapping[str, float | None]) -> tuple[list[float], list[str]]:
+    """The numbers and the texts."""
+    if not words and _ONLY_FIGURES.fullmatch("".join(cells)):
+        with suppress(ValueError):  # The quick way, for a table with many thousand columns.
+            return list(map(float, cells)), []
+    numbers, texts = [], []
+    for text in cells:
+        is_mapped = text.casefold() in words
+        number = words[text.casefold()] if is_mapped else number_in(text)
+        if number is None and not is_mapped:
+            texts.append(text)
+        elif number is not None and not math.isnan(number):
+            numbers.append(number)
+    return numbers, texts

@@ -7,7 +7,8 @@ from functools import cache
 
 from cintel_engine.files.reading.limits import CELL_CHARACTERS
 
-_QUOTED_TEXT = re.compile(r'(?<![^\n\t,;| ])"(?:[^"]|"")*+"(?![^\n\t,;| ])')
+_QUOTED_TEXT = re.compile(r'"(?<![^\n\t,;| ]")(?:[^"]|"")*+"(?![^\n\t,;| ])')
+_REST_WITHOUT_QUOTES = re.compile(r'([^"\n]*+)(?:\n|\Z)')
 _DECIMAL_COMMA = re.compile(r"(?<!\S)-?\d+,\d+(?!\S)")
 
 
@@ -25,8 +26,12 @@ def records(text: str, separator: str, stop: int | None = None) -> Iterator[tupl
             yield cells, max(text.count("\n", at, after), 1), after
         else:
             after = at + len(line) + 1
-            yield line.split() if separator == " " else line.split(separator), 1, after
+            yield _split(line, separator), 1, after
         at = after
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return line.split() if separator == " " else line.split(separator)
 
 
 def _quoted_record(text: str, at: int, separator: str) -> tuple[list[str], int]:
@@ -37,6 +42,9 @@ def _quoted_record(text: str, at: int, separator: str) -> tuple[list[str], int]:
         at = match.end()
         if ending is None:
             break
+        # Often only the name is quoted.
+        if quoted is not None and (rest := _REST_WITHOUT_QUOTES.match(text, at)):
+            return cells + _split(rest[1], separator), rest.end()
     return cells, at
 
 

@@ -65,7 +65,9 @@ def read_grid(
     sheet: Sheet, plan: Plan, cells: CellReader, options: ReadOptions, notes: Notes, progress: Progress
 ) -> Table:
     labels, columns = plan.having(Role.NAME), plan.having(Role.VALUE)
-    per_row = sum(len(each.numbers) - each.counts["0"] for each in columns) / max(len(plan.outline.rows), 1)
+    per_row = sum(len(each.numbers) - each.numbers.count(0) for each in columns) / max(
+        len(plan.outline.rows), 1
+    )
     require_memory("Reading", sheet.height, "rows", lambda rows: (100 + _BYTES_PER_VALUE * per_row) * rows)
     names: list[str] = []
     pieces = Pieces(len(columns))

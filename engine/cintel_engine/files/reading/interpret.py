@@ -1,6 +1,5 @@
 """From a sheet to a table."""
 
-from dataclasses import replace
 from itertools import islice
 
 from cintel_engine.files.reading.cell_reader import CellReader
@@ -22,7 +21,8 @@ PREVIEW_ROWS = 100
 
 
 def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, progress: Progress) -> Table:
-    plan = make_plan(sheet, options, notes.preview.separator, progress)
+    notes.see(separator=sheet.separator)
+    plan = make_plan(sheet, options, progress)
     _show(plan, notes)
     if plan.doubt:
         raise plan.doubt
@@ -43,8 +43,7 @@ def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, 
 
 def _show(plan: Plan, notes: Notes) -> None:
     outline = plan.outline
-    notes.preview = replace(
-        notes.preview,
+    notes.see(
         decimal=plan.decimal,
         first_line=outline.first_line,
         header=outline.header,

@@ -1,7 +1,5 @@
 """Sizes past which a file is refused. docs/importing.md states them."""
 
-from zipfile import ZipInfo
-
 from cintel_engine.errors import TooLargeError
 from cintel_engine.phrases import format_bytes
 
@@ -28,8 +26,7 @@ def require_count(name: str, count: int, unit: str, limit: int) -> None:
         raise TooLargeError(f"“{name}” has {count:,} {unit}; the limit is {limit:,}.")
 
 
-def require_modest_packing(name: str, members: list[ZipInfo]) -> None:
-    packed, size = sum(each.compress_size for each in members), sum(each.file_size for each in members)
+def require_modest_packing(name: str, packed: int, size: int) -> None:
     if size > max(ANY_RATIO_BYTES, PACKING_RATIO * packed):
         raise TooLargeError(
             f"“{name}” would unpack from {format_bytes(packed)} to {format_bytes(size)}; "

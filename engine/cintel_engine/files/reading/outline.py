@@ -9,7 +9,7 @@ from cintel_engine.files.reading.columns import Column, is_number, number_in
 from cintel_engine.files.reading.headers import Row, further_headers, is_header, lacks_corner
 from cintel_engine.files.reading.options import ReadOptions
 from cintel_engine.files.reading.result import ReadError
-from cintel_engine.files.reading.sheet import Sheet
+from cintel_engine.files.reading.sheet import Sheet, fitted
 from cintel_engine.files.reading.vocabulary import meaning
 from cintel_engine.progress import Progress
 
@@ -41,7 +41,7 @@ class Outline:
 
 
 def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
-    stripped = {line: [cell.strip() for cell in cells] for line, cells in sheet.head.items()}
+    stripped = {line: list(map(str.strip, cells)) for line, cells in sheet.head.items()}
     filled = {
         line: cells for line, cells in stripped.items() if any(cells) or (sheet.has_header and line == 1)
     }
@@ -60,16 +60,16 @@ def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
     guess = sheet.has_header or is_header(top, [cells for cells in body if cells != top])
     header = guess is not False if options.header is None else options.header
     width, extra = _width(top, body), 0
-    headings = _fitted(top if header else [], width)
+    headings = fitted(top if header else [], width)
     if header:
-        headings, extra = further_headers(headings, [_fitted(cells, width) for cells in body[:45]])
+        headings, extra = further_headers(headings, [fitted(cells, width) for cells in body[:45]])
     lines = others[extra:] if header else [first, *others]
     return Outline(
         first,
         header,
         guess is not None or options.header is not None,
         headings,
-        {line: _fitted(rows[line], width) for line in lines if not header or rows[line] != top},
+        {line: fitted(rows[line], width) for line in lines if not header or rows[line] != top},
         range(
             lines[0] if lines else _after(stripped, [first, *others][-1]), notes[0] if notes else sys.maxsize
         ),
@@ -80,10 +80,6 @@ def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
 def _after(rows: Rows, line: int) -> int:
     """A quoted cell may take several lines, so the next row is not always on the next."""
     return next((later for later in rows if later > line), sys.maxsize)
-
-
-def _fitted(cells: Row, width: int) -> Row:
-    return cells[:width] + [""] * (width - len(cells))
 
 
 def _count(cells: Sequence[str]) -> int:

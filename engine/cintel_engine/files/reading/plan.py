@@ -22,6 +22,7 @@ Roles = dict[int, Role]
 _MISSING_CODES = (99, 999, 9999, -99, -999, -9999)
 _LARGEST_RATING = 20
 _JUDGED_NUMBERS = 5000
+_JUDGED_COLUMNS = 1000
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def column_name(column: Column) -> str:
     return column.heading or f"Column {column.position + 1}"
 
 
-def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None, progress: Progress) -> Plan:
+def make_plan(sheet: Sheet, options: ReadOptions, progress: Progress) -> Plan:
     outline = find_outline(sheet, options)
     columns = outline.columns(options, progress)
     chosen = {_position(columns, column): role for column, role in options.roles.items()}
@@ -62,7 +63,7 @@ def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None, progres
             found = grid_roles(columns, answers | chosen, options.tidy)
     values = [each for each in columns if found.get(each.position) is Role.VALUE]
     texts = list(
-        islice((text for each in values for text in each.counts if not text.isdecimal()), _JUDGED_NUMBERS)
+        islice((text for each in values for text in each.distinct if not text.isdecimal()), _JUDGED_NUMBERS)
     )
     decimal = options.decimal or sheet.decimal or decimal_mark(texts)
     codes = _missing_codes(values)
@@ -72,7 +73,7 @@ def make_plan(sheet: Sheet, options: ReadOptions, separator: str | None, progres
         or (None if guess.sure else _layout_doubt())
         or _role_doubt(layout, found, outline)
         or _word_doubt(values, codes)
-        or (_point_doubt(texts) if decimal is None and separator == ";" else None)
+        or (_point_doubt(texts) if decimal is None and sheet.separator == ";" else None)
     )
     roles = [found.get(each.position, Role.UNUSED) for each in columns]
     return Plan(outline, columns, layout, roles, decimal, service, words, doubt)
@@ -147,7 +148,7 @@ def _word_doubt(values: Sequence[Column], codes: Sequence[str]) -> Question | No
 
 def _missing_codes(values: Sequence[Column]) -> list[str]:
     """A number such as 99 that is common among small ratings usually means "not rated"."""
-    counts = Counter(number for each in values for number in each.numbers)
+    counts = Counter(number for each in values[:_JUDGED_COLUMNS] for number in each.numbers)
     large = [number for number in counts if abs(number) > _LARGEST_RATING]
     if len(large) != 1 or large[0] not in _MISSING_CODES or len(counts) < 4:
         return []

@@ -13,7 +13,9 @@ from cintel_engine.progress import Progress
 
 HEAD_ROWS = 1000
 _HEAD_CELLS = 60_000
-_BATCH_CELLS = 2_000_000
+_BATCH_CELLS = 500_000
+NOT_TEXT = "(not text)"
+"""Stands for a list or another cell that is neither text nor a number."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Sheet(ABC):
     height: int
     """Roughly how many lines there are; exactly `len(head)` if that is all of them."""
     unit = "row"
+    separator: str | None = None
     decimal: str | None = "."
     has_header: bool | None = None
 
@@ -55,6 +58,10 @@ def head_rows(width: int) -> int:
     return min(HEAD_ROWS, max(12, _HEAD_CELLS // max(width, 1)))
 
 
+def fitted(cells: list[str], width: int) -> list[str]:
+    return cells if len(cells) == width else cells[:width] + [""] * (width - len(cells))
+
+
 def dated(titles: pl.Series, years: pl.Series) -> pl.Series:
     """As in "Dune (1984)"."""
     title = pl.lit(titles).str.strip_chars()
@@ -63,46 +70,34 @@ def dated(titles: pl.Series, years: pl.Series) -> pl.Series:
     return pl.select(pl.when(lacks_year).then(title + year).otherwise(title)).to_series().alias(titles.name)
 
 
-def batch_of(frame: pl.DataFrame, lines: Ints, request: Request) -> Batch:
-    """`frame` has its columns named by position."""
-    values = [frame.get_column(str(at)) for at in request.values]
+def batch_of_columns(columns: Mapping[int, pl.Series], lines: Ints, request: Request) -> Batch:
+    values = [columns[at] for at in request.values] or [pl.Series(dtype=pl.String)]
     if len({column.dtype for column in values}) > 1:
         values = [column.cast(pl.String) for column in values]
-    names = [frame.get_column(str(at)).cast(pl.String) for at in request.names]
-    return Batch(
-        lines, names, pl.concat(values, rechunk=len(values) > 1) if values else pl.Series(dtype=pl.String)
-    )
+    names = [columns[at].cast(pl.String) for at in request.names]
+    return Batch(lines, names, pl.concat(values, rechunk=len(values) > 1))
 
 
-class FrameSheet(Sheet):
-    """A sheet that Polars already holds or can scan."""
+def batch_of_rows(texts: pl.Series, width: int, lines: Ints, request: Request) -> Batch:
+    """From cells that come row by row, at no cost for each column."""
+    starts = np.arange(len(lines)) * width
+    values = np.add.outer(np.array(request.values, np.intp), starts).ravel()
+    return Batch(lines, [texts.gather(starts + at) for at in request.names], texts.gather(values))
 
-    def __init__(self, frame: pl.LazyFrame, height: int, headings: list[str] | None = None) -> None:
-        schema = frame.collect_schema()
-        self._frame = frame.select(
-            _plain(pl.nth(at), dtype).alias(str(at)) for at, dtype in enumerate(schema.dtypes())
-        )
-        self._width = len(schema)
-        self._first_line = 1 if headings is None else 2
-        self.has_header = None if headings is None else True
-        self.height = height + self._first_line - 1
-        first = self._frame.head(head_rows(self._width)).cast(pl.String).fill_null("").collect().rows()
-        self.head = dict(enumerate(map(list, first if headings is None else [tuple(headings), *first]), 1))
+
+class HeldSheet(Sheet):
+    """Cells that are all in memory, row by row."""
+
+    def __init__(self, texts: pl.Series, width: int, has_header: bool | None = None) -> None:
+        self._texts, self._width, self.has_header = texts, width, has_header
+        self.height = len(texts) // width
+        lines = range(1, min(head_rows(width), self.height) + 1)
+        first = texts.head(len(lines) * width).fill_null("").to_list()
+        self.head = {line: first[(line - 1) * width : line * width] for line in lines}
 
     def batches(self, request: Request, progress: Progress) -> Iterator[Batch]:
-        wanted = self._frame.select(map(str, sorted({*request.names, *request.values})))
-        first = max(request.after_line + 1, self._first_line)
-        for start, stop in spans(self.height + 1 - first, _BATCH_CELLS // self._width):
+        width, skipped = self._width, request.after_line
+        for start, stop in spans(self.height - skipped, _BATCH_CELLS // width):
             progress.update(start / self.height)
-            frame = wanted.slice(first - self._first_line + start, stop - start).collect()
-            yield batch_of(frame, np.arange(first + start, first + stop), request)
-
-
-def _plain(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
-    """As a number or as text."""
-    if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
-        return pl.when(column.is_not_null()).then(pl.lit("(not text)"))
-    if dtype == pl.Boolean:
-        return column.cast(pl.Int8)
-    # Through text, a 32-bit 3.7 stays 3.7.
-    return column if dtype == pl.Float64 or dtype.is_integer() else column.cast(pl.String)
+            texts = self._texts.slice((skipped + start) * width, (stop - start) * width)
+            yield batch_of_rows(texts, width, np.arange(start, stop) + skipped + 1, request)

@@ -16,31 +16,7 @@ from cintel_engine.files.formats import READABLE_SUFFIXES
 from cintel_engine.files.reading import limits
 from cintel_engine.files.reading.result import Question, ReadError
 from cintel_engine.phrases import listed
-from cintel_engine.progress import Progress
 
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "utf-16-le": "Unicode (UTF-16 LE)",
-    "utf-16-be": "Unicode (UTF-16 BE)",
-    "utf-32": "Unicode (UTF-32)",
-    "cp1252": "Western (Windows)",
-    "mac-roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp932": "Japanese (Shift JIS)",
-    "euc_jis_2004": "Japanese (EUC)",
-    "cp949": "Korean",
-    "gb18030": "Chinese (Simplified)",
-    "big5hkscs": "Chinese (Traditional)",
-}
-# On a short file, Western accents pass for Central European ones.
-_DETECTED = [*(name for name in ENCODINGS if name != "cp1250"), "utf-8-sig"]
-_SAMPLE_BYTES = 1 << 18
 _RATINGS_FILE = re.compile(r"u\.data|(.*[-_ ])?ratings?\.\w+", re.IGNORECASE)
 
 
@@ -74,7 +50,7 @@ class Source:
             other = str(path.with_name(name))
             return Source.of_member(archive, other) if other in archive.namelist() else None
 
-        limits.require_modest_packing(path.name, [info])
+        limits.require_modest_packing(path.name, info.compress_size, info.file_size)
         return Source(path.name, info.file_size, lambda: archive.open(info), beside)
 
     def start(self, size: int) -> bytes:
@@ -89,22 +65,6 @@ class Source:
         except (LookupError, UnicodeError) as error:
             raise ReadError(f"There is no text encoding called “{encoding}”.") from error
         return io.TextIOWrapper(self.open(), "utf-8-sig" if is_utf8 else encoding)
-
-    def encoding(self, progress: Progress) -> str:
-        """Judged on the first stretch that is more than ASCII, which may be far into the file."""
-        with self.open() as file:
-            sample = file.read(_SAMPLE_BYTES)
-            while sample.isascii() and b"\0" not in sample:
-                progress.check()
-                if not (sample := file.read(_SAMPLE_BYTES)):
-                    return "utf-8"
-            sample += file.readline(_SAMPLE_BYTES)
-        import chardet
-
-        found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_DETECTED, compat_names=False)
-        if found["encoding"] is None:
-            raise FileError(f"“{self.name}” is not a table: it is not text, a workbook, Parquet or a zip.")
-        return found["encoding"].removesuffix("-sig")
 
 
 def open_zip(file: IO[bytes]) -> ZipFile:

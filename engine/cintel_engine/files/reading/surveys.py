@@ -82,7 +82,7 @@ def suggested_words(columns: Sequence[Column]) -> dict[str, float | None]:
     """Each answer once, in the order of its suggested number."""
     spellings = {text.casefold(): text for each in columns for text in each.texts}
     # Among words, "None" is an answer and not a blank.
-    if any(each.is_text and "None" in each.counts and "none" not in each.words for each in columns):
+    if any(each.is_text and "None" in each.distinct and "none" not in each.words for each in columns):
         spellings["none"] = "None"
     words = {text: suggested_number(text) for text in list(spellings.values())[: 4 * _MOST_ANSWERS]}
     return dict(sorted(words.items(), key=lambda word: (word[1] is None, word[1] or 0)))

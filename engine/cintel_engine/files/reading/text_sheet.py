@@ -3,7 +3,8 @@
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 import polars as pl
@@ -13,20 +14,30 @@ from cintel_engine.files.formula_guard import unguard
 from cintel_engine.files.reading import limits
 from cintel_engine.files.reading.fields import guess_separator, records
 from cintel_engine.files.reading.result import ReadError
-from cintel_engine.files.reading.sheet import Batch, Request, Sheet, batch_of, head_rows
+from cintel_engine.files.reading.sheet import (
+    Batch,
+    Request,
+    Sheet,
+    batch_of_columns,
+    batch_of_rows,
+    fitted,
+    head_rows,
+)
 from cintel_engine.files.reading.source import Source
 from cintel_engine.progress import Progress
 
 _BLOCK = 1 << 21
-_SLOW_BLOCK = 1 << 17
+_SLOW_BLOCK = 1 << 20
 _HEAD_CHARACTERS = 1 << 18
-_WIDEST_FOR_POLARS = 5000
+_WIDEST_FOR_POLARS = 600
+"""It has a cost for each column of each block."""
 _STAND_IN = "\x1f"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
 class TextSheet(Sheet):
     unit = "line"
+    separator: str
     decimal = None
 
     def __init__(self, source: Source, encoding: str, separator: str | None = None) -> None:
@@ -75,9 +86,7 @@ class TextSheet(Sheet):
             for _ in islice(file, request.after_line):
                 pass
             line, text = request.after_line + 1, ""
-            # Polars has a cost for each column of each block.
-            block = _BLOCK * min(1 + request.width // 200, 4)
-            while text := text + self._read(file, block):
+            while text := text + self._read(file, _BLOCK):
                 progress.update(min(line / self.height, 1))
                 if (batch := self._regular(text, line, request)) is not None:
                     yield batch
@@ -90,7 +99,7 @@ class TextSheet(Sheet):
                     rows[line], line = cells, line + lines
                     if used - flushed > _SLOW_BLOCK or used >= stop:
                         progress.check()
-                        yield _batch_of_rows(rows, request, self.separator)
+                        yield _batch_of_fields(rows, request, self.separator)
                         rows, flushed = {}, used
                 text = text[used:]
 
@@ -107,6 +116,7 @@ class TextSheet(Sheet):
         if quoted and not _is_well_quoted(text, separator):
             return None
         last = [request.width - 1] if separator == " " else []
+        positions = sorted({*request.names, *request.values, *last, request.width})
         # One spare column shows a line that is too long. The first line tells Polars the width.
         frame = pl.read_csv(
             (separator * request.width + "\n" + text).encode(),
@@ -114,12 +124,13 @@ class TextSheet(Sheet):
             separator=separator,
             quote_char='"' if quoted else None,
             schema={str(at): pl.String for at in range(request.width + 1)},
-            columns=sorted({*request.names, *request.values, *last, request.width}),
+            columns=positions,
             truncate_ragged_lines=True,
         ).slice(1)
-        if frame.get_column(str(request.width)).count() or any(frame[str(at)].has_nulls() for at in last):
+        columns = dict(zip(positions, frame, strict=True))
+        if columns[request.width].count() or any(columns[at].has_nulls() for at in last):
             return None
-        return batch_of(frame, np.arange(line, line + frame.height), request)
+        return batch_of_columns(columns, np.arange(line, line + frame.height), request)
 
 
 def _has_padding(text: str) -> bool:
@@ -132,19 +143,17 @@ def _is_well_quoted(text: str, separator: str) -> bool:
     return bool(pl.Series([text]).str.contains(f"\\A{cell}(?:[\\n{mark}]{cell})*\\z").item())
 
 
-def _batch_of_rows(rows: dict[int, list[str]], request: Request, separator: str) -> Batch:
+def _batch_of_fields(rows: dict[int, list[str]], request: Request, separator: str) -> Batch:
     width = request.width
     misfits = {line: cause for line, cells in rows.items() if (cause := _misfit(cells, width, separator))}
-    for line in misfits:
-        del rows[line]
-    padded = [cells + [""] * (width - len(cells)) for cells in rows.values()]
-    names = [pl.Series([cells[at] for cells in padded], dtype=pl.String) for at in request.names]
-    values = pl.Series([cells[at] or None for at in request.values for cells in padded], dtype=pl.String)
-    return Batch(np.array(list(rows), dtype=np.int64), names, values, misfits)
+    lines = [line for line in rows if line not in misfits]
+    cells = list(chain.from_iterable(fitted(rows[line], width) for line in lines))
+    texts = pl.Series(cells, dtype=pl.String).replace("", None)
+    return replace(batch_of_rows(texts, width, np.array(lines, np.int64), request), misfits=misfits)
 
 
 def _misfit(cells: list[str], width: int, separator: str) -> str:
-    if "".join(cells[width:]).strip():
+    if len(cells) > width and "".join(cells[width:]).strip():
         return f"it has more than {width} fields. Does a cell hold a separator?"
     if separator == " " and 1 < len(cells) < width:
         return f"it has {len(cells)} of {width} fields, and spaces do not show which is blank. Write - there."

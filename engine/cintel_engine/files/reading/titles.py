@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cintel_engine.errors import CintelError
+from cintel_engine.files.reading.encoding import encoding_of
 from cintel_engine.files.reading.result import Notes
 from cintel_engine.files.reading.sheet import Request
 from cintel_engine.files.reading.source import Source
@@ -36,7 +37,7 @@ def with_titles(table: Table, source: Source, notes: Notes, progress: Progress) 
 
 
 def _titles(source: Source, ids: set[str], progress: Progress) -> dict[str, str]:
-    sheet = TextSheet(source, source.encoding(progress), "|" if source.name == "u.item" else None)
+    sheet = TextSheet(source, encoding_of(source, progress), "|" if source.name == "u.item" else None)
     top = [key(cell) for cell in next(iter(sheet.head.values()), [])]
     if len(top) < 2:
         return {}

@@ -68,7 +68,9 @@ _QUESTIONS = {
     Meaning.ITEM: r"(which|what) \w+ (did you (watch|see|read|play)|are you (rating|reviewing))",
     Meaning.RATING: r"how (would|do|did) you rate (it|(this|the) (film|movie|book|game))",
 }
-_ASKS = {meaning: re.compile(rf"{question}\W*") for meaning, question in _QUESTIONS.items()}
+_ASKS = re.compile("|".join(rf"(?P<{asked.name}>{question})\W*" for asked, question in _QUESTIONS.items()))
+_SIGNS = re.compile(r"[\W_]+")
+_AROUND_A_RATING = re.compile(r"^(my|your)|(outof|stars)?\d+(to\d+)?$")
 _ID_ENDING = re.compile(r"([ _.-](id|ID|Id)|[a-z](Id|ID))$")
 _NUMBERED_ANSWER = re.compile(
     r"(\d+(?:\.\d+)?) ?(?:[-–=:.)] ?[^\d\s].*|\(\D+\)|stars?|/ ?(?:5|10|100))|\D+\((\d+)\)"
@@ -98,14 +100,13 @@ _ANSWERS = {
 
 def key(heading: str) -> str:
     """Letters and digits alone, in one case."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
+    return _SIGNS.sub("", unicodedata.normalize("NFKC", heading).casefold())
 
 
 @lru_cache(maxsize=4096)
 def meaning(heading: str) -> Meaning | None:
-    for asked, question in _ASKS.items():
-        if question.fullmatch(heading.casefold()):
-            return asked
+    if asks := _ASKS.fullmatch(heading.casefold()):
+        return Meaning[asks.lastgroup or ""]
     word = key(heading)
     if word in _MEANINGS:
         return _MEANINGS[word]
@@ -113,7 +114,7 @@ def meaning(heading: str) -> Meaning | None:
         if _MEANINGS.get(stem) in (Meaning.PERSON, Meaning.ITEM, Meaning.FEED):
             return _MEANINGS[stem]
     # As in "My rating" and "Rating (1-5)".
-    if _MEANINGS.get(re.sub(r"^(my|your)|(outof|stars)?\d+(to\d+)?$", "", word)) is Meaning.RATING and (
+    if _MEANINGS.get(_AROUND_A_RATING.sub("", word)) is Meaning.RATING and (
         not heading[-1].isdigit() or re.search(r"\d\D+\d|of \d", heading)
     ):
         return Meaning.RATING

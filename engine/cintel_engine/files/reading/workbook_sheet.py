@@ -1,119 +1,58 @@
 """Sheets of Excel and OpenDocument workbooks."""
 
-import re
-from xml.parsers import expat
-from zipfile import ZipFile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pickle import UnpicklingError
 
 import fastexcel
 import polars as pl
 
 from cintel_engine.errors import FileError
-from cintel_engine.files.reading import limits
-from cintel_engine.files.reading.sheet import FrameSheet
-from cintel_engine.files.reading.source import Source
-from cintel_engine.memory import require_memory
+from cintel_engine.files.reading.result import Notes
+from cintel_engine.files.reading.sheet import HeldSheet
+from cintel_engine.files.reading.source import Source, choose_sheet
+from cintel_engine.files.reading.workbook_cells import Piece, filled_sheets, gathered_apart, sheet_texts
+from cintel_engine.files.reading.workbook_size import checked_size
 from cintel_engine.progress import Progress
 
-_BLOCK = 1 << 19
-_FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,12})["'][^>]*(?<!/)>""")
-_BYTES_PER_CELL = 120
+_QUICK_BYTES = 1_500_000
+"""Unpacked. A workbook of up to this size is read before a second process would have started."""
 
 
-class Workbook:
-    def __init__(self, source: Source, progress: Progress) -> None:
-        limits.require_size(source.name, source.size, limits.WORKBOOK_BYTES)
-        self._name = source.name
-        if source.start(2) == b"PK":
-            with source.open() as file, ZipFile(file) as archive:
-                _require_modest(source.name, archive, progress)
-        try:
-            self._reader = fastexcel.read_excel(source.start(source.size))
-            sheets = {
-                name: self._reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-                for name in self._reader.sheet_names
-            }
-        except fastexcel.FastExcelError as error:
-            raise self._damaged() from error
-        self._sheets = {name: sheet for name, sheet in sheets.items() if sheet.height and sheet.width}
+def workbook_sheet(source: Source, wanted: str | None, notes: Notes, progress: Progress) -> HeldSheet:
+    notes.lossless = False  # Formulas, colours and comments are not read.
+    is_large, data = checked_size(source, progress) > _QUICK_BYTES, source.start(source.size)
 
-    @property
-    def names(self) -> list[str]:
-        """The sheets that hold anything, without hidden ones unless there are no others."""
-        visible = [name for name, sheet in self._sheets.items() if sheet.visible == "visible"]
-        return visible or list(self._sheets)
+    def gathered(work: Callable[..., Iterator[Piece]], *more: str) -> list[Piece]:
+        return gathered_apart(work, data, *more, progress=progress) if is_large else list(work(data, *more))
 
-    def sheet(self, name: str) -> FrameSheet:
-        try:
-            texts = self._sheets[name].to_polars()
-            numbers = self._reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
-        except fastexcel.FastExcelError as error:
-            raise self._damaged() from error
-        frame = pl.DataFrame(list(map(_exact, texts, numbers)))
-        return FrameSheet(frame.lazy(), frame.height)
-
-    def _damaged(self) -> FileError:
-        return FileError(f"“{self._name}” cannot be read as a workbook: it is damaged or has a password.")
+    with _reporting_damage(source):
+        names = fastexcel.read_excel(data).sheet_names
+        if len(names) > 1:
+            filled = dict(gathered(filled_sheets))
+            names = [name for name, shows in filled.items() if shows] or list(filled)
+        pieces = gathered(sheet_texts, _chosen(source, names, wanted, notes))
+    if not pieces:
+        raise FileError(f"“{source.name}” holds no table.")
+    return HeldSheet(pl.concat([texts for texts, _ in pieces]), width=pieces[0][1])
 
 
-def _exact(texts: pl.Series, numbers: pl.Series) -> pl.Series:
-    """fastexcel rounds a number that it gives as text, and turns the text 007 into a number."""
-    rounded = (texts.cast(pl.Float64, strict=False) != numbers).fill_null(False)
-    return numbers.cast(pl.String).zip_with(rounded, texts) if rounded.any() else texts
+def _chosen(source: Source, names: list[str], wanted: str | None, notes: Notes) -> str:
+    if notes.preview.sheet is None:
+        notes.see(sheets=names)
+        name = choose_sheet(source.name, names, wanted, "sheet")
+        notes.see(sheet=name)
+    else:  # The choice went to the workbook's place in a zip.
+        name = choose_sheet(source.name, names[:1], None, "sheet")
+    if len(names) > 1:
+        notes.add(f"Only the sheet “{name}” was read.")
+    return name
 
 
-def _require_modest(name: str, archive: ZipFile, progress: Progress) -> None:
-    """The reader lays out every cell between a sheet's corners, however few are filled."""
-    members = archive.infolist()
-    limits.require_modest_packing(name, members)
-    limits.require_size(name, sum(member.file_size for member in members), limits.WORKBOOK_BYTES)
-    if "content.xml" in archive.namelist():
-        cells = _OpenDocumentExtent().measure(archive, progress)
-    else:
-        parts = [part for part in archive.namelist() if "sheet" in part.lower() and part.endswith(".xml")]
-        cells = sum(_excel_extent(archive, part, progress) for part in parts)
-    limits.require_count(name, cells, "cells", limits.WORKBOOK_CELLS)
-    require_memory("Reading", cells, "cells", lambda count: _BYTES_PER_CELL * count)
-
-
-def _excel_extent(archive: ZipFile, part: str, progress: Progress) -> int:
-    height, columns, overlap = 0, {b""}, b""
-    with archive.open(part) as file:
-        while block := file.read(_BLOCK):
-            progress.check()
-            if found := _FILLED_CELL.findall(overlap + block):
-                letters, numbers = zip(*found, strict=True)
-                columns.update(letters)
-                height = max(height, *map(int, set(numbers)))
-            overlap = block[-200:]
-    last = max((letters.upper() for letters in columns), key=lambda letters: (len(letters), letters))
-    return height * sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(last)))
-
-
-class _OpenDocumentExtent:
-    """Counts with the repeats, by which one element stands for many rows or cells."""
-
-    def __init__(self) -> None:
-        self.earlier_sheets = self.row = self.column = self.height = self.width = 0
-
-    def measure(self, archive: ZipFile, progress: Progress) -> int:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._enter
-        with archive.open("content.xml") as file:
-            try:
-                while block := file.read(_BLOCK):
-                    progress.check()
-                    parser.Parse(block)
-            except (expat.ExpatError, ValueError) as error:
-                raise FileError("The OpenDocument file is damaged.") from error
-        return self.earlier_sheets + self.height * self.width
-
-    def _enter(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "table:table":
-            self.earlier_sheets += self.height * self.width
-            self.row = self.height = self.width = 0
-        elif tag == "table:table-row":
-            self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
-        elif tag.endswith("table-cell"):
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
-            if any("value" in key or "formula" in key for key in attributes):
-                self.height, self.width = self.row, max(self.width, self.column)
+@contextmanager
+def _reporting_damage(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (fastexcel.FastExcelError, EOFError, UnpicklingError, BrokenPipeError) as error:
+        cause = "it is damaged, has a password, or does not fit in memory"
+        raise FileError(f"“{source.name}” cannot be read as a workbook: {cause}.") from error
