@@ -53,6 +53,7 @@ class Document(QObject):
         self.undo_stack = QUndoStack(self)
         self.focus = self._remembered_focus()
         self._saved: Project | None = self.project
+        self._last_index = 0
 
     @property
     def table(self) -> Table:
@@ -61,6 +62,14 @@ class Document(QObject):
     @property
     def table_name(self) -> str:
         return self.project.current
+
+    @property
+    def focus_index(self) -> int:
+        """Where the focus is on its axis, which must not be empty."""
+        names, at = self.focus.oriented(self.table).rows, self._last_index
+        if names[at : at + 1] != (self.focus.name,):
+            self._last_index = names.index(self.focus.name)
+        return self._last_index
 
     @property
     def modified(self) -> bool:

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QByteArray, QRect, QRectF, QSettings, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QByteArray, QRect, QSettings, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QImage, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -92,15 +92,22 @@ class _LineIcon(QIconEngine):
         return _LineIcon(self._svg)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        painter.drawImage(rect, self._image(rect.size() * painter.device().devicePixelRatioF(), mode))
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        return QPixmap.fromImage(self._image(size, mode))
+
+    def _image(self, size: QSize, mode: QIcon.Mode) -> QImage:
         palette = QGuiApplication.palette()
         fade = 0.65 if mode == QIcon.Mode.Disabled else 0.2
         colour = mix(palette.windowText().color(), palette.window().color(), fade)
-        svg = QByteArray(self._svg.replace("currentColor", colour.name()).encode())
-        QSvgRenderer(svg).render(painter, QRectF(rect))
+        return _rendered(self._svg.replace("currentColor", colour.name()), size.width(), size.height())
 
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, pixmap.rect(), mode, state)
-        return pixmap
+
+@lru_cache(maxsize=256)
+def _rendered(svg: str, width: int, height: int) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray(svg.encode())).render(painter)
+    return image

@@ -37,7 +37,6 @@ class MainWindow(QMainWindow):
         self.table_box, self.job_bar, self.toast = TableBox(document), JobBar(jobs), Toast(self.pages)
         self.commands = Actions(self)
         self._may_close = False
-        self._indexed_names: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
@@ -121,13 +120,12 @@ class MainWindow(QMainWindow):
 
     def _prepare_search(self) -> None:
         rows, columns = self.document.table.rows, self.document.table.columns
-        if (rows, columns) == self._indexed_names or len(rows) + len(columns) < MANY_NAMES:
+        if len(rows) + len(columns) < MANY_NAMES:
             return
-        self._indexed_names = rows, columns
 
         def prepare(progress: Progress) -> None:
             time.sleep(0.1)  # Indexing is pure Python, and would slow the repaint that follows a change.
-            for names in (rows, columns, rows + columns):
+            for names in (rows, columns):
                 progress.check()
                 prepare_search(names)
 

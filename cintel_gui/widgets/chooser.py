@@ -20,6 +20,7 @@ class NameBox(QLineEdit):
         self.setPlaceholderText(placeholder)
         self.setAccessibleName(placeholder)
         self._names: tuple[str, ...] = ()
+        self._more: tuple[str, ...] = ()
         self._hits: list[int] = []
         self._resting_text = ""
         self._offered = QStringListModel(self)
@@ -33,10 +34,10 @@ class NameBox(QLineEdit):
             self._browse
         )
 
-    def set_names(self, names: tuple[str, ...], current: str = "") -> None:
-        """`current` is what the box shows while nobody types in it."""
-        if names is not self._names or current != self._resting_text:
-            self._names, self._resting_text, self._hits = names, current, []
+    def set_names(self, names: tuple[str, ...], current: str = "", more: tuple[str, ...] = ()) -> None:
+        """`current` is what the box shows while nobody types in it. `more` are numbered on from `names`."""
+        if names is not self._names or more is not self._more or current != self._resting_text:
+            self._names, self._more, self._resting_text = names, more, current
             self._rest()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -71,8 +72,10 @@ class NameBox(QLineEdit):
         self._offer(self.text() if self.isModified() else "")
 
     def _offer(self, text: str) -> None:
-        self._hits = find_names(self._names, text)
-        self._offered.setStringList([self._names[at] for at in self._hits] or ["Nothing matches"])
+        names, more = self._names, self._more
+        self._hits = find_names(names, text, more=more)
+        found = [names[at] if at < len(names) else more[at - len(names)] for at in self._hits]
+        self._offered.setStringList(found or ["Nothing matches"])
         self._completer.complete()
         popup = self._completer.popup()
         assert popup is not None

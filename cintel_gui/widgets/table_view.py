@@ -8,6 +8,7 @@ from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, Q
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from cintel_engine.arrays import Flags
 from cintel_gui import theme
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
@@ -101,11 +102,14 @@ class TableView(QTableView):
         self.row_header.setFixedWidth(max(width, 40))
         self.updateGeometries()
 
-    def selected_lines(self, orientation: Qt.Orientation) -> list[int]:
-        """The rows (vertical) or columns that the selection touches, in order."""
+    def selected_flags(self, orientation: Qt.Orientation) -> Flags:
+        """Whether the selection touches each row (vertical) or column."""
         header = self.row_header if orientation == VERTICAL else self.column_header
         is_touched = np.zeros(header.count(), bool)
         for span in selected_spans(self.selectionModel().selection(), orientation):
             is_touched[span.start : span.stop] = True
-        lines: list[int] = np.flatnonzero(is_touched).tolist()
+        return is_touched
+
+    def selected_lines(self, orientation: Qt.Orientation) -> list[int]:
+        lines: list[int] = np.flatnonzero(self.selected_flags(orientation)).tolist()
         return lines

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Ints
-from cintel_engine.cells import Cells
+from cintel_engine.cells import MOST_LAID_OVER, Cells
 from cintel_engine.errors import CintelError
 from cintel_engine.memory import require_memory
 from cintel_engine.table import Kind, Table
@@ -43,9 +43,13 @@ def clear_block(table: Table, rows: Ints, columns: Ints) -> Table:
     matrix = table.by_row
     in_rows, in_columns = np.zeros(table.shape[0], bool), np.zeros(table.shape[1], bool)
     in_rows[rows] = in_columns[columns] = True
-    kept = ~(np.repeat(in_rows, np.diff(matrix.indptr)) & in_columns[matrix.indices])
-    indptr = np.searchsorted(np.flatnonzero(kept), matrix.indptr)
-    cleared = csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
+    is_inside = np.repeat(in_rows, np.diff(matrix.indptr)) & in_columns[matrix.indices]
+    inside = np.flatnonzero(is_inside)
+    if len(inside) <= MOST_LAID_OVER:
+        down = np.searchsorted(matrix.indptr, inside, side="right") - 1
+        return set_cells(table, down, matrix.indices[inside], np.full(len(inside), np.nan))
+    indptr = matrix.indptr - np.searchsorted(inside, matrix.indptr)
+    cleared = csr_array((matrix.data[~is_inside], matrix.indices[~is_inside], indptr), matrix.shape)
     return replace(table, cells=Cells.of(cleared), row_axis=0)
 
 
@@ -76,7 +80,7 @@ def delete_rows(table: Table, positions: ArrayLike) -> Table:
 
 def arrange_rows(table: Table, order: Ints) -> Table:
     """Keep the rows at these positions, in this order."""
-    rows = tuple(map(table.rows.__getitem__, order.tolist()))
+    rows = tuple([table.rows[at] for at in order.tolist()])
     return replace(table, rows=rows, cells=table.cells.with_lines(table.row_axis, order))
 
 

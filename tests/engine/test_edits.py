@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -89,11 +91,34 @@ def test_search_ignores_order_case_and_accents():
     assert find_names(names, "1")[:2] == [5, 4]
 
 
-def test_large_edits_are_stored_anew_with_the_same_values(monkeypatch):
-    monkeypatch.setattr("cintel_engine.cells.LARGE_EDIT", 5)
-    monkeypatch.setattr("cintel_engine.cells.MOST_LAID_OVER", 5)
-    table = edits.arrange_rows(Table.from_dense("abc", "xyz", np.eye(3)).transposed(), np.array([2, 0, 1]))
-    filled = edits.set_block(table, np.arange(3), np.arange(2), [[1, NAN], [3, 4], [5, 0]])
-    np.testing.assert_array_equal(filled.dense(), [[1, NAN, 1], [3, 4, 0], [5, 0, 0]])
-    assert filled.origin is not table.origin
-    assert edits.set_cells(filled, [0], [0], [2]).origin is filled.origin
+@pytest.mark.parametrize("value", [NAN, 7])
+def test_a_large_edit_is_stored_anew_with_the_same_values(value):
+    grid = np.random.default_rng(0).integers(5, size=(1000, 600)).astype(float)
+    table = edits.arrange_rows(
+        Table.from_dense(map(str, range(1000)), map(str, range(600)), grid), np.arange(1000)[::-1]
+    )
+    block = np.arange(590), np.arange(5, 1000)
+    edit = edits.clear_block if np.isnan(value) else partial(edits.set_block, values=value)
+    edited = edit(table.transposed(), *block)
+    expected = grid[::-1].T.copy()
+    expected[np.ix_(*block)] = value
+    np.testing.assert_array_equal(edited.dense(), expected)
+    assert edited.origin is not table.origin
+    assert edits.set_cells(edited, [0], [0], [2]).origin is edited.origin
+
+
+@given(
+    st.lists(st.text("abé \n", max_size=4), unique=True),
+    st.text("abe ", min_size=1, max_size=3),
+    st.integers(0, 5),
+)
+def test_search_finds_just_the_names_that_hold_every_word(names, text, split):
+    found = find_names(tuple(names[:split]), text, limit=10_000, more=tuple(names[split:]))
+    holders = [
+        at for at, name in enumerate(names) if all(word in name.replace("é", "e") for word in text.split())
+    ]
+    assert sorted(found) == holders
+
+
+def test_search_finds_the_exact_name_after_any_number_of_near_ones():
+    assert find_names(tuple(f"1{number}" for number in range(9000)), "1", more=("x", "1"))[0] == 9001

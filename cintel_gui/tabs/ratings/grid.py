@@ -108,7 +108,7 @@ class Grid(TableView):
     def paste(self) -> None:
         """One value fills the selection. A block starts at its corner, or goes where its names say."""
         text, model, blocks = QGuiApplication.clipboard().text(), self.grid_model, self._selected_blocks()
-        top, left = (min(self.selected_lines(axis), default=0) for axis in (VERTICAL, HORIZONTAL))
+        top, left = (np.append(self.selected_flags(axis), False).argmax() for axis in (VERTICAL, HORIZONTAL))
         rows, columns, area = model.rows[top:], model.columns[left:], sum(len(r) * len(c) for r, c in blocks)
 
         def paste(table: Table, progress: Progress) -> Table:
@@ -168,7 +168,7 @@ class Grid(TableView):
 
     def _selected(self) -> tuple[Ints, Ints]:
         model = self.grid_model
-        return model.rows[self.selected_lines(VERTICAL)], model.columns[self.selected_lines(HORIZONTAL)]
+        return model.rows[self.selected_flags(VERTICAL)], model.columns[self.selected_flags(HORIZONTAL)]
 
     def _selected_blocks(self) -> list[tuple[Ints, Ints]]:
         model, selection = self.grid_model, self.selectionModel().selection()

@@ -58,7 +58,7 @@ class FocusPanel(QWidget):
             self.caption.clear()
             self.placeholder.show_message("Nothing to list", f"The table has no {table.row_noun.plural}.")
             return
-        row = table.rows.index(focus.name)
+        row = self._document.focus_index
         self._jobs.start(
             "ratings panel",
             "Listing",
@@ -84,9 +84,8 @@ class FocusPanel(QWidget):
     def _show(self) -> None:
         focus = self._document.focus
         names = focus.oriented(self._document.table).rows
-        self.grid.show_table(
-            not focus.is_column, self._listed, np.array([names.index(focus.name)] if names else [], int)
-        )
+        line = np.array([self._document.focus_index] if names else [], int)
+        self.grid.show_table(not focus.is_column, self._listed, line)
         if len(self._listed):
             self.placeholder.show_content()
 

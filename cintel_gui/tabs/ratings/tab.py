@@ -8,7 +8,7 @@ from cintel_engine import edits
 from cintel_engine.summary import Summary, filled_text, summarise
 from cintel_engine.table import Kind, Table
 from cintel_gui import theme
-from cintel_gui.document import Document, Focus
+from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
 from cintel_gui.tabs.ratings.editor import Editor
@@ -130,7 +130,7 @@ class RatingsTab(Tab):
         self.grid.paste()
 
     def _fit_to_names(self, table: Table) -> None:
-        self.find_box.set_names(table.rows + table.columns)
+        self.find_box.set_names(table.rows, more=table.columns)
         measure = self.fontMetrics().horizontalAdvance
         # Measuring is slow where fonts must be mixed, so length picks the few names that decide.
         rows = sorted([*table.rows[:NAMES_SAMPLED], *table.rows[-NAMES_SAMPLED:], ""], key=len)
@@ -169,15 +169,18 @@ class RatingsTab(Tab):
         focus, cursor = self.document.focus, self.grid.currentIndex()
         if not all(self.document.table.shape):
             return
-        line = focus.oriented(self.document.table).rows.index(focus.name)
+        line = self.document.focus_index
         place = (cursor.row(), line) if focus.is_column else (line, cursor.column())
         if place != (cursor.row(), cursor.column()):
             self.grid.go_to(*place)
             self.grid.scrollTo(self.grid.currentIndex())
 
     def _go_to_name(self, index: int) -> None:
-        table = self.document.table
-        self.document.set_focus(Focus((table.rows + table.columns)[index], index >= len(table.rows)))
+        height = len(self.document.table.rows)
+        if index < height:
+            self.rows.focus_on(index)
+        else:
+            self.columns.focus_on(index - height)
         self._move_cursor_to_focus()
         self.grid.setFocus()
 
