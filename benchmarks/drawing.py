@@ -1,106 +1,88 @@
-"""Frames of the Clustering tab, input event to painted window, and each export of a large figure."""
+"""The Clustering tab in the real window: its frames, and the stalls of every view and export."""
 
-import gc
-import sys
 import tempfile
 import time
-from functools import partial
 from itertools import product
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
 
-from benchmarks.harness import duration, timed
-from benchmarks.inputs import measurements
-from cintel_engine.cluster.analysis import prepare
+from benchmarks.driver import driven_window
+from benchmarks.harness import duration, isolated
+from benchmarks.inputs import measurements, with_cjk_names
 from cintel_engine.cluster.settings import ClusterSettings
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.project import Project
-from cintel_gui.app import GIL_TURN
-from cintel_gui.document import Document
-from cintel_gui.figures.clusters.scene import FigureKind, Scene
-from cintel_gui.figures.export import save_figure
-from cintel_gui.figures.sheet import ExportOptions
-from cintel_gui.jobs import Jobs
-from cintel_gui.tabs.clustering.tab import ClusteringTab
 
 FRAME, STALL = 0.016, 0.05
 LEFT, NO_BUTTON, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+TABLES = {
+    "50,000 × 200": lambda: measurements(50_000, 200),
+    "500 × 20,000": lambda: measurements(500, 20_000),
+    "10,000 × 100, long CJK labels": lambda: with_cjk_names(measurements(10_000, 100)),
+}
 
 
 def run(report):
-    _ = QApplication.instance() or QApplication([])
-    sys.setswitchinterval(GIL_TURN)
-    gc.disable()
-    jobs = Jobs()
-    tab = clustered(jobs, measurements(10_000, 700))
-    for kind in (FigureKind.TREE, FigureKind.HEATMAP):
-        show(tab, kind)
-        explore(report, tab, f"10,000 × 700, {kind.label.lower()}", FRAME)
-    for kind, view in ((FigureKind.CIRCLE, tab.views.circle_view), (FigureKind.MAP, tab.views.map_view)):
-        show(tab, kind)
-        report_frames(report, f"Zoom, 10,000 × 700, {kind.label.lower()}", zoom_frames(view), STALL)
-    export(report, tab)
-    for title, count, tree in (
-        ("a chain 20,000 deep", 20_001, chain),
-        ("50,000 leaves", 50_000, random_tree),
-    ):
-        prepared = prepare(measurements(count, 200), ClusterSettings())
-        tab.analysis.discard()
-        tab.analysis.exploration.show(Scene.of(prepared, tree(count)))
-        show(tab, FigureKind.HEATMAP)
-        explore(report, tab, f"{title}, heat map", STALL)
-    jobs.shut_down()
-    tab.close()
-    gc.enable()
+    for job, times, target in isolated(frames_session)[0]:
+        median, slow, worst = map(duration, quantiles := np.quantile(times, [0.5, 0.95, 1]))
+        ours = f"{slow} at the 95th percentile (median {median}, worst {worst})"
+        report.row(job, ours, "", duration(target), quantiles[1] <= target)
+    for title in TABLES:
+        for job, steps in isolated(stalls_session, title)[0].items():
+            worst = max(steps, key=lambda step: step.stall)
+            seconds = duration(sum(step.seconds for step in steps))
+            ours = f"{len(steps)} steps in {seconds}; stall {duration(worst.stall)} ({worst.name})"
+            report.row(f"{title}: {job}", ours, "", f"stall {duration(STALL)}", worst.stall <= STALL)
 
 
-def clustered(jobs, table):
-    tab = ClusteringTab(Document(Project.of("Table", table)), jobs)
-    tab.resize(1280, 630)
-    tab.show()
-    settle(jobs)
-    tab.controls.run_button.click()
-    settle(jobs)
+def clustered(driver, table):
+    tab = driver.window.tab("clustering")
+    driver.step("Show the table", lambda: driver.window.session.open_sample(Project.of("Table", table)))
+    driver.step("Cluster", tab.analysis.run, until=lambda: tab.analysis.description)
     return tab
 
 
-def show(tab, kind):
-    tab.analysis.set_kind(kind)
-    settle(tab.jobs)
+def show(driver, tab, kind):
+    driver.step(f"{kind.label}: show", lambda: tab.analysis.set_kind(kind))
 
 
-def settle(jobs):
-    """Wait for the jobs; returns the longest time that the event loop did not turn."""
-    longest, last = 0.0, time.perf_counter()
-    while not jobs.idle:
-        time.sleep(0.001)
-        QApplication.processEvents()
-        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-    QApplication.processEvents()
-    return longest
+def frames_session():
+    """For each gesture: its name, the time from each input event to the painted window, and the target."""
+    with driven_window("clustering") as driver:
+        tab = clustered(driver, measurements(10_000, 700))
+        (tree, heat_map, circle, plane), views = tab.analysis.kinds, tab.views
+        results = []
+        for kind in (tree, heat_map):
+            show(driver, tab, kind)
+            results += gestures(views.tree_view, f"10,000 × 700, {kind.label.lower()}", FRAME)
+        tab.analysis.set_count(None)
+        for kind, view in ((circle, views.circle_view), (plane, views.map_view)):
+            show(driver, tab, kind)
+            results.append((f"Zoom, 10,000 × 700, {kind.label.lower()}", zoom_frames(view), STALL))
+        for title, count in (("a chain 20,000 deep", 20_001), ("50,000 leaves", 50_000)):
+            made = chain(count) if "chain" in title else random_tree(count)
+            with mock.patch("cintel_gui.tabs.clustering.work.build_tree", return_value=made):
+                clustered(driver, measurements(count, 200))
+            show(driver, tab, heat_map)
+            results += gestures(views.tree_view, f"{title}, heat map", STALL)
+        return results
 
 
-def explore(report, tab, title, target):
-    view, exploration = tab.views.tree_view, tab.analysis.exploration
-    report_frames(report, f"Zoom, {title}", zoom_frames(view.viewport()), target)
+def gestures(view, title, target):
+    zoom = zoom_frames(view.viewport())
     view.zoom(4)
-    report_frames(
-        report, f"Pan, {title}", drag_frames(view, [(600, 480 - 6 * step) for step in range(60)]), target
-    )
+    pan = drag_frames(view, [(600, 480 - 6 * step) for step in range(60)])
     view.fit()
     heights = view.geometry_now.heights
-    along_axis = [(x, 30) for x in np.linspace(heights.end, heights.start, 60)]
-    report_frames(report, f"Drag the cut, {title}", drag_frames(view, along_axis), target)
-    tab.analysis.set_count(None)
-    exploration.select(exploration.tree.rows_under(exploration.tree.root))
-    report.time(
-        f"Flip the root, {title}", timed(lambda: (exploration.flip(), QApplication.processEvents()))[0], STALL
-    )
-    exploration.clear_selection()
+    cut = drag_frames(view, [(x, 30) for x in np.linspace(heights.end, heights.start, 60)])
+    named = {"Zoom": zoom, "Pan": pan, "Drag the cut": cut}
+    return [(f"{name}, {title}", times, target) for name, times in named.items()]
 
 
 def zoom_frames(widget):
@@ -133,27 +115,95 @@ def frames(widget, events):
     return times
 
 
-def report_frames(report, job, times, target):
-    """The target applies to 19 frames in 20."""
-    median, slow = np.quantile(times, [0.5, 0.95])
-    ours = (
-        f"{duration(slow)} at the 95th percentile (median {duration(median)}, worst {duration(max(times))})"
-    )
-    report.row(job, ours, "", duration(target), slow <= target)
+def stalls_session(title):
+    table, parts = TABLES[title](), {}
+    with driven_window("clustering") as driver:
+        tab = clustered(driver, table)
+        for job, work in JOBS.items():
+            work(driver, tab)
+            parts[job], driver.steps = driver.steps, []
+    return parts
 
 
-def export(report, tab):
-    figures = {kind: tab.analysis.scene.figure(kind) for kind in (FigureKind.TREE, FigureKind.HEATMAP)}
+def explore(driver, tab):
+    analysis, commands, search = tab.analysis, tab.views.commands, tab.views.search_box
+    rows = analysis.scene.prepared.table.rows
+    steps = {
+        "type a name": lambda: (search.setText(rows[77]), search.textEdited.emit(rows[77])),
+        "jump to it": lambda: QTest.keyClick(search, Qt.Key.Key_Return),
+        "zoom in": commands.zoom_in.trigger,
+        "fit": commands.fit.trigger,
+        "choose a group": lambda: tab.groups_panel.groups_view.selectRow(0),
+        "collapse it": commands.collapse.trigger,
+        "select everything": tab.groups_panel.groups_view.selectAll,
+        "flip the root": commands.flip.trigger,
+        "cut into thousands": lambda: analysis.set_count(5000),
+        "select every group": tab.groups_panel.groups_view.selectAll,
+        "clear the selection": commands.deselect.trigger,
+        "show the whole tree": commands.whole_tree.trigger,
+    }
+    for kind in analysis.kinds:
+        show(driver, tab, kind)
+        for name, action in steps.items():
+            driver.step(f"{kind.label}: {name}", action)
+        driver.step(
+            f"{kind.label}: cut into 20", lambda: analysis.set_count(20), lambda: analysis.description
+        )
+    driver.step("Cut into 400", lambda: analysis.set_count(400), until=lambda: analysis.description)
+    driver.step("Cut into 20", lambda: analysis.set_count(20), until=lambda: analysis.description)
+
+
+def export_figures(driver, tab):
+    with mock.patch("cintel_gui.widgets.dialogs.run", QDialog.show):
+        for kind, suffix in product(tab.analysis.kinds, (".jpg", ".png", ".svg", ".pdf", None)):
+            show(driver, tab, kind)
+            export_figure(driver, tab, f"{kind.label} as {suffix or 'a copy'}", suffix)
+
+
+def export_figure(driver, tab, name, suffix):
+    def dialog():
+        return tab.findChildren(QDialog)[-1]
+
+    def open_dialog():
+        tab.export()
+        dialog().format_box.set_value(suffix or ".png")
+
+    driver.step(f"{name}: preview", open_dialog, until=lambda: dialog().caption.text())
+    save(driver, name, (dialog().save_button if suffix else dialog().copy_button).click, suffix)
+
+
+def export_lists(driver, tab):
+    menu = tab.export_menu
+    for action in (menu.groups_action, menu.merges_action):
+        for suffix in (".csv", ".xlsx"):
+            save(driver, f"{action.iconText()}, {suffix}", action.trigger, suffix)
+    for action in (menu.newick_action, menu.text_action):
+        save(driver, action.iconText(), action.trigger, ".txt")
+
+
+def save(driver, name, action, suffix):
     with tempfile.TemporaryDirectory() as folder:
-        for (kind, figure), suffix in product(figures.items(), (".jpg", ".png", ".svg", ".pdf")):
-            path, start = Path(folder, f"{kind}{suffix}"), time.perf_counter()
-            tab.jobs.start("export", "Exporting", partial(save_figure, figure, path, ExportOptions()), str)
-            stall = settle(tab.jobs)
-            seconds, size = time.perf_counter() - start, path.stat().st_size
-            ours = f"{duration(seconds)}, {size / 1e6:.1f} MB, stall {duration(stall)}"
-            report.row(
-                f"Export 10,000 × 700, {path.name}", ours, "", f"stall {duration(STALL)}", stall <= STALL
-            )
+        path = Path(folder, f"export{suffix}")
+        with mock.patch("cintel_gui.widgets.dialogs.ask_save_path", return_value=path):
+            driver.step(name, action)
+        assert path.exists() if suffix else not QApplication.clipboard().image().isNull(), name
+
+
+def k_means(driver, tab):
+    analysis = tab.analysis
+    driver.step("Choose k-means", lambda: analysis.set_settings(ClusterSettings(kmeans=True)))
+    driver.step("Run k-means", analysis.run, until=lambda: analysis.description)
+    for kind in analysis.kinds:
+        show(driver, tab, kind)
+    driver.step("Take another k", lambda: analysis.set_count(8), until=lambda: analysis.description)
+
+
+JOBS = {
+    "explore": explore,
+    "export figures": export_figures,
+    "export lists": export_lists,
+    "k-means": k_means,
+}
 
 
 def chain(count):

@@ -91,6 +91,11 @@ class Plot:
         canvas.text(left - 60, box.center().y(), y_title, align=Align.CENTRE, width=box.height(), angle=-90)
 
 
+def apart(points: Floats, grain: float) -> Floats:
+    """One of the rows of x, y for each square of this side: the others would hide behind it."""
+    return points[np.unique(np.round(points / grain) @ [1, 1j], return_index=True)[1]]
+
+
 def points_near(points: Floats, point: QPointF, reach: float = 8.0) -> list[int]:
     """Which of the rows of x, y are within reach, nearest first."""
     distances = np.hypot(points[:, 0] - point.x(), points[:, 1] - point.y())

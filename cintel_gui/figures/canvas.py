@@ -1,7 +1,7 @@
 """What figures draw on. One unit is 1/96 inch: a pixel of an ordinary screen."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cache
@@ -46,6 +46,7 @@ class Canvas:
         self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         self.detail = painter.deviceTransform().m11() if self.is_raster else VECTOR_DETAIL
         """Pixels in a unit: what is finer than this need not be drawn."""
+        self._bottom = painter.clipBoundingRect().bottom() if painter.hasClipping() else math.inf
         self._fonts, self._pens = cache(font), cache(lambda colour: QPen(QColor(colour)))
         painter.setRenderHint(_SMOOTH)
 
@@ -84,8 +85,10 @@ class Canvas:
     ) -> None:
         """One line centred on `y`, shortened to `width`, turned clockwise about (x, y) by `angle` degrees."""
         self.progress.check()
+        if y > self._bottom + size and not angle:  # A preview shows the top of thousands of labels.
+            return
         shown = shortened(text, width, size, bold)
-        start = QPointF(-align * text_width(shown, size, bold), 0.36 * size)
+        start = QPointF(-align * text_width(shown, size, bold) if align else 0, 0.36 * size)
         self.painter.setFont(self._fonts(size, bold))
         self.painter.setPen(self._pens(colour or self.style.text))
         if not angle:
@@ -139,10 +142,20 @@ class Canvas:
             self.progress.check()
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
-    def specks(self, centres: ArrayLike, colour: str | QColor, radius: float) -> None:
-        """Squares in place of small discs, where there are too many to draw in a frame."""
-        corners, side = np.reshape(centres, (-1, 2)) - 0.75 * radius, 1.5 * radius
-        self.boxes(np.hstack([corners, np.full_like(corners, side)]), colour)
+    def specks(self, area: QRectF, layers: Sequence[tuple[Floats, QColor, float]]) -> None:
+        """Too many `dots` to draw in a frame, as squares in one picture. Their centres lie within `area`."""
+        margin = math.ceil(max(radius for _, _, radius in layers)) + 1
+        left, top = math.floor(area.left()) - margin, math.floor(area.top()) - margin
+        width, height = (math.ceil(side) + 2 * margin + 1 for side in (area.width(), area.height()))
+        pixels = np.zeros(width * height, np.uint32)
+        for centres, colour, radius in layers:
+            side = round(1.6 * radius)
+            x, y = (centres - (left + side / 2, top + side / 2)).round().astype(np.int64).T
+            square = np.add.outer(np.arange(side) * width, np.arange(side))
+            pixels[np.add.outer(y * width + x, square)] = colour.rgba()
+        self.image(
+            QRectF(left, top, width, height), QImage(pixels.data, width, height, QImage.Format.Format_ARGB32)
+        )
 
     def polygon(self, corners: list[tuple[float, float]], colour: str | QColor) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)

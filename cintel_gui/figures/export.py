@@ -2,17 +2,28 @@
 
 import html
 import sys
+import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QColor,
+    QFontInfo,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from cintel_engine.errors import FileError
+from cintel_engine.errors import Cancelled, FileError
 from cintel_engine.files.atomic import atomic_write
 from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
@@ -105,9 +116,12 @@ def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pro
     generator.setSize(sheet.size.toSize())
     generator.setViewBox(area)
     generator.setTitle(one_line(options.title))
-    with QPainter(generator) as painter:
+
+    def paint(painter: QPainter) -> None:
         painter.fillRect(area, QColor("white"))
         sheet.paint(painter, progress)
+
+    _paint_document(generator, paint)
     # Qt names the font as this system knows it, and a viewer without it would fall back on a serif.
     named, found = html.escape(font().family()), html.escape(QFontInfo(font()).family())
     portable = f"font-family=\"'{found}', sans-serif\"".encode()
@@ -129,14 +143,30 @@ def _write_pdf(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pro
     points: QSizeF = sheets[0].size * (POINTS_PER_INCH / UNITS_PER_INCH)
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
+
+    def paint(painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, sheet in enumerate(sheets):
             progress.update(number / len(sheets))
             if number:
                 writer.newPage()
             sheet.paint(painter, progress)
+
+    _paint_document(writer, paint)
     file.write(buffer.data().data())
+
+
+def _paint_document(device: QPaintDevice, paint: Callable[[QPainter], None]) -> None:
+    """A document is encoded as its painter ends: with the GIL in `end`, without it in the destructor."""
+    painter = QPainter(device)
+    survivor = weakref.ref(painter)
+    try:
+        with suppress(Cancelled):  # Its traceback would keep the painter. The caller checks again.
+            paint(painter)
+    finally:
+        del painter
+        if kept := survivor():
+            kept.end()
 
 
 _WRITERS: dict[str, Callable[[list[Sheet], IO[bytes], ExportOptions, Progress], None]] = {

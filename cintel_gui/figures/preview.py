@@ -38,6 +38,7 @@ class Preview:
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
             painter.scale(pixels.width() / shown.width(), pixels.width() / shown.width())
+            painter.setClipRect(QRectF(QPointF(), shown))
             sheet.paint(painter, progress)
         caption = _extent(sheet, suffix, len(sheets)) + (" · the top is shown" if is_cropped else "")
         return Preview(image, caption, sheet.notice)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from cintel_engine.arrays import Floats
 from cintel_engine.phrases import listed
 from cintel_engine.similarity.matches import Pair
-from cintel_gui.figures.axes import Plot, padded_range, points_near
+from cintel_gui.figures.axes import Plot, apart, padded_range, points_near
 from cintel_gui.figures.canvas import Canvas, faded
 from cintel_gui.figures.figure import Figure
 from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, number_text, text_width
@@ -43,9 +43,9 @@ class Scatter(Figure):
             # Beyond a few thousand, spots only hide each other: one for each patch of pixels is enough.
             patch = 1 if len(points) < MOST_SPOTS else 5
             for radius in np.unique(self._radii):
-                centres = points[self._radii == radius]
-                _, distinct = np.unique(np.round(centres / patch) @ [1, 1j], return_index=True)
-                canvas.dots(centres[distinct], faded(style.accent, 0.75), float(radius))
+                canvas.dots(
+                    apart(points[self._radii == radius], patch), faded(style.accent, 0.75), float(radius)
+                )
         if len(self.pair.labels) <= MOST_LABELLED:
             self._paint_labels(canvas, plot.box, points, line)
 

@@ -1,5 +1,6 @@
 """Labels as they are measured and drawn: plain text on one line."""
 
+import math
 import re
 from functools import lru_cache
 
@@ -37,7 +38,7 @@ def text_width(text: str, size: int = TEXT_SIZE, bold: bool = False) -> float:
 @lru_cache(maxsize=10_000)
 def shortened(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> str:
     """Cut in the middle, because titles that start alike tend to differ at the end."""
-    if text_width(text, size, bold) <= width:
+    if math.isinf(width):
         return one_line(text)
     return QFontMetricsF(font(size, bold)).elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, width)
 

@@ -23,6 +23,7 @@ GAP = 0.2
 LABEL_OFFSET = 11
 SMALLEST_RADIUS, LARGEST_RADIUS = 200, 1600
 MOST_PIECES_A_RADIAN = 60
+SCREEN_LABEL_WIDTH = 230
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ class Circle(PlaneFigure):
 
     def _polar(self, area: QRectF) -> Polar:
         field, widest = self.field(area), self.outline.label_width + 0.01
+        widest = min(widest, SCREEN_LABEL_WIDTH) if self.on_screen else widest
         reach = max(min(field.width(), field.height()) / 2 * self.lens.zoom - LABEL_OFFSET - 4, 10)
         label_room = min(widest, max(reach * 0.42, reach - SMALLEST_RADIUS))
         centre, rim = self.centre(area), reach - label_room

@@ -15,7 +15,7 @@ from cintel_gui.figures.clusters.labels import size_and_step, spaced
 from cintel_gui.figures.clusters.outline import Outline
 from cintel_gui.figures.text import SMALL_SIZE, number_text, text_width
 
-BAND_HEIGHT, BAND_CELLS = 1024, 400_000
+BAND_HEIGHT, BAND_CELLS = 1024, 100_000
 MOST_ENLARGED_CELLS = 100_000
 LEGEND_WIDTH = 130
 

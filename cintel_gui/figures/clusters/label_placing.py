@@ -10,43 +10,56 @@ from cintel_engine.arrays import Floats
 CELL = 2
 """The grain at which taken space is tracked."""
 LABEL_HEIGHT = 13
+LABEL_ROWS = LABEL_HEIGHT // CELL + 1
 LABEL_GAP = 4
 
 
 class Ground:
-    """What is taken in a frame. A row of cells is the bits of an integer, which is quick to test."""
+    """For each row of a frame's cells, the bits of an integer say where the top of a label may not lie."""
 
     def __init__(self, frame: QRectF, dots: Floats, radius: float) -> None:
         self._left, self._top, self._width, self._height = frame.x(), frame.y(), frame.width(), frame.height()
         self._gap = radius + 3
-        last = np.maximum([int(self._width / CELL), int(self._height / CELL)], 0)
-        taken = np.zeros(last[::-1] + 1, bool)
-        for offset in ((radius, 0), (-radius, 0), (0, radius), (0, -radius)):
-            x, y = np.clip((dots + offset - (self._left, self._top)) / CELL, 0, last).astype(np.int64).T
-            taken[y, x] = True
-        self._dots = [int.from_bytes(row, "little") for row in np.packbits(taken, axis=1, bitorder="little")]
-        self._labels = [0] * len(self._dots)
+        centres = np.zeros((max(int(self._height / CELL), 0) + 1, max(int(self._width / CELL), 0) + 1), bool)
+        centres[_cells(dots[:, 1] - self._top), _cells(dots[:, 0] - self._left)] = True
+        rows = [int.from_bytes(row, "little") for row in np.packbits(centres, axis=1, bitorder="little")]
+        self._reach = int(radius / CELL)
+        self._dots, self._labels = [0] * len(rows), [0] * len(rows)
+        for row, bits in enumerate(rows):
+            _block(self._dots, row - self._reach, row + self._reach, bits)
 
-    def claim(self, x: float, y: float, width: float, over_dots: bool) -> QRectF | None:
-        """The first free place for a label beside the dot at (x, y)."""
+    def free_place(self, x: float, y: float, width: float, over_dots: bool) -> QRectF | None:
+        """The first for a label beside the dot at (x, y)."""
         for left, top in self._beside(x - self._left, y - self._top, width):
-            if min(left, top) < 0 or left + width > self._width or top + LABEL_HEIGHT > self._height:
+            if left < 0 or top < 0 or left + width > self._width or top + LABEL_HEIGHT > self._height:
                 continue
-            rows = range(int(top / CELL), int((top + LABEL_HEIGHT) / CELL) + 1)
-            bits = _bits(left, left + width)
-            if any(self._labels[row] & bits or (self._dots[row] & bits and not over_dots) for row in rows):
-                continue
-            for row in rows:
-                self._labels[row] |= _bits(max(left - LABEL_GAP, 0), left + width + LABEL_GAP)
-            return QRectF(self._left + left, self._top + top, width, LABEL_HEIGHT)
+            row, bits = int(top / CELL), _bits(left, left + width)
+            near = bits << self._reach | bits >> self._reach
+            if not (self._labels[row] & bits or (self._dots[row] & near and not over_dots)):
+                return QRectF(self._left + left, self._top + top, width, LABEL_HEIGHT)
         return None
+
+    def take(self, box: QRectF) -> None:
+        left, top = box.left() - self._left, box.top() - self._top
+        bits = _bits(max(left - LABEL_GAP, 0), left + box.width() + LABEL_GAP)
+        _block(self._labels, int(top / CELL), int((top + LABEL_HEIGHT) / CELL), bits)
 
     def _beside(self, x: float, y: float, width: float) -> Iterator[tuple[float, float]]:
         yield x + self._gap, y - LABEL_HEIGHT / 2
         yield x - self._gap - width, y - LABEL_HEIGHT / 2
         for left in (x - width / 2, x - 2, x + 2 - width):
-            yield left, y - self._gap - LABEL_HEIGHT
+            yield left, y - self._gap - LABEL_ROWS * CELL
             yield left, y + self._gap
+
+
+def _cells(lengths: Floats) -> np.ndarray:
+    return (lengths / CELL).astype(np.int64)
+
+
+def _block(rows: list[int], first: int, last: int, bits: int) -> None:
+    """Keep out every label that would reach into the rows from `first` to `last`."""
+    for row in range(max(first - LABEL_ROWS, 0), min(last + 1, len(rows))):
+        rows[row] |= bits
 
 
 def _bits(left: float, right: float) -> int:

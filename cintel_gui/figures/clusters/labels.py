@@ -18,7 +18,7 @@ class Labels:
     """Measures every name, so it is made in a job."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
+        self.names = np.array(names, object)
         # Summing the widths of letters ranks the names far quicker than shaping each.
         letters = np.frombuffer("".join(names).encode("utf-32-le", "replace"), np.uint32)
         widths = np.bincount(letters).astype(np.float64)

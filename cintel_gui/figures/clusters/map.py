@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor
 
-from cintel_engine.arrays import Floats, Ints
+from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.cluster.results import Map
 from cintel_engine.phrases import listed
-from cintel_gui.figures.axes import points_near
+from cintel_gui.figures.axes import apart, points_near
 from cintel_gui.figures.canvas import Canvas, faded
 from cintel_gui.figures.clusters.label_placing import Ground
 from cintel_gui.figures.clusters.labels import Labels
 from cintel_gui.figures.clusters.marks import KEY_WIDTH, by_colour
 from cintel_gui.figures.clusters.plane import PlaneFigure, within
-from cintel_gui.figures.style import LIGHT
+from cintel_gui.figures.style import LIGHT, Style
 from cintel_gui.figures.text import SMALL_SIZE, shortened, text_width
 
 FEW = 12
@@ -46,12 +48,13 @@ class MapFigure(PlaneFigure):
         return f"{shown:,} of {len(self.rows):,} labels have room." if shown < len(self.rows) else ""
 
     def spots(self, area: QRectF) -> tuple[Ints, Floats]:
-        points, field = self.map.points[self.rows], self.field(area)
-        low, high = points.min(axis=0), points.max(axis=0)
+        # By axis, since NumPy is slow along rows of two.
+        points, field = np.take(self.map.points, self.rows, axis=0).T.copy(), self.field(area)
+        low, high = points.min(axis=1), points.max(axis=1)
         room = np.maximum([field.width() - 120, field.height() - 44], 10)
         # One scale for both axes: distances are all that a map says.
         scale = self.lens.zoom / (float(((high - low) / room).max()) or 1.0)
-        return self.rows, (points - (low + high) / 2) * (scale, -scale) + self.centre(area)
+        return self.rows, (points.T - (low + high) / 2) * (scale, -scale) + self.centre(area)
 
     def rows_at(self, point: QPointF, area: QRectF) -> Ints:
         return self.rows[points_near(self.spots(area)[1], point)[:1]]
@@ -69,49 +72,59 @@ class MapFigure(PlaneFigure):
     def _frame(self, area: QRectF) -> QRectF:
         return self.field(area).adjusted(2, 2, 0, -2)
 
+    def _in_view(self, area: QRectF) -> tuple[Ints, Floats]:
+        rows, points = self.spots(area)
+        shown = within(points, self._frame(area))
+        return (rows, points) if len(shown) == len(rows) else (rows[shown], points[shown])
+
     def paint(self, canvas: Canvas, area: QRectF) -> None:
-        frame, style, points = self._frame(area), canvas.style, self.spots(area)[1]
-        shown = within(points, frame)
-        # Dots that cover one another are drawn once.
-        spots = (points[shown] * 2 / self._radius).astype(np.int64) @ (1 << 21, 2)
-        shown = shown[np.unique(spots + self.marks.selected[self.rows[shown]], return_index=True)[1]]
-        groups, selected = self.marks.groups[self.rows[shown]], self.marks.selected[self.rows[shown]]
-        dots = canvas.specks if self.on_screen and len(shown) > MOST_ROUND_DOTS else canvas.dots
+        frame, style, (rows, points) = self._frame(area), canvas.style, self._in_view(area)
+        layers, has_selection = self._layers(rows, points, style), self.marks.selected[rows].any()
         with canvas.clipped(frame):
-            for colour, chosen in by_colour(groups, style):
-                dots(
-                    points[shown[chosen & ~selected]],
-                    faded(colour, 0.45 if selected.any() else 0.9),
-                    self._radius,
-                )
-            dots(points[shown[selected]], style.text, self._radius + 1.2)
-            for colour, chosen in by_colour(groups, style):
-                dots(points[shown[chosen & selected]], colour, self._radius)
-            for label in self.placed_labels(area):
-                if self.marks.selected[label.row]:
+            if self.on_screen and len(rows) > MOST_ROUND_DOTS:
+                canvas.specks(frame, layers)
+            else:
+                for centres, colour, radius in layers:
+                    canvas.dots(apart(centres, radius / 2), colour, radius)
+            for label in self._placed(frame, rows, points):
+                is_selected = self.marks.selected[label.row]
+                if is_selected:
                     canvas.fill(label.box, faded(style.background, 0.85))
-                is_dimmed = selected.any() and not self.marks.selected[label.row]
-                colour = style.muted if is_dimmed else style.text
-                canvas.text(label.box.left(), label.box.center().y(), label.text, colour, size=SMALL_SIZE)
+                ink = style.muted if has_selection and not is_selected else style.text
+                canvas.text(label.box.left(), label.box.center().y(), label.text, ink, size=SMALL_SIZE)
         stress = f"Stress {self.map.stress:.3f} (0 is a perfect fit)"
         self.paint_notes(canvas, area, self.rows, "Multidimensional scaling", stress)
 
+    def _layers(self, rows: Ints, points: Floats, style: Style) -> list[tuple[Floats, QColor, float]]:
+        """Dots in the order of drawing: the selected ones come last, and are ringed."""
+        groups, selected = self.marks.groups[rows], self.marks.selected[rows]
+
+        def coloured(among: Flags, opacity: float) -> Iterator[tuple[Floats, QColor, float]]:
+            for colour, chosen in by_colour(groups, style):
+                yield points[np.flatnonzero(chosen & among)], faded(colour, opacity), self._radius
+
+        rings = points[np.flatnonzero(selected)], QColor(style.text), self._radius + 1.2
+        return [*coloured(~selected, 0.45 if selected.any() else 0.9), rings, *coloured(selected, 1)]
+
     def placed_labels(self, area: QRectF) -> Iterator[PlacedLabel]:
+        return self._placed(self._frame(area), *self._in_view(area))
+
+    def _placed(self, frame: QRectF, rows: Ints, points: Floats) -> Iterator[PlacedLabel]:
         """A label covers no other label. The first few selected rows may cover dots; the rest may not."""
-        frame, points = self._frame(area), self.spots(area)[1]
-        shown = within(points, frame)
-        ground, selected = Ground(frame, points[shown], self._radius), self.marks.selected[self.rows[shown]]
+        ground = Ground(frame, points, self._radius)
         longest = SCREEN_LABEL_WIDTH if self.on_screen else frame.width() / 2
         tries = max(int(frame.width() * frame.height() / AREA_A_TRY), FEW)
         # Where only some can be tried, those in open ground are the likeliest to have room.
-        turns = np.argsort(_crowding(points[shown]), kind="stable")
-        favoured = turns[selected[turns]][:FEW]
-        turns = np.append(favoured, turns[~np.isin(turns, favoured)])
-        for number, turn in enumerate(turns[:tries].tolist()):
-            row, (x, y) = int(self.rows[shown[turn]]), points[shown[turn]].tolist()
-            text = shortened(self._label(row), longest, SMALL_SIZE)
-            if box := ground.claim(x, y, text_width(text, SMALL_SIZE), over_dots=number < len(favoured)):
-                yield PlacedLabel(row, text, box)
+        turns = np.argsort(_crowding(points), kind="stable")
+        favoured = turns[self.marks.selected[rows][turns]][:FEW].tolist()
+        for turn in dict.fromkeys([*favoured, *turns[:tries].tolist()]):
+            row, (x, y), over_dots = int(rows[turn]), points[turn].tolist(), turn in favoured
+            # Measuring text is slow, and most labels would have no room even if they were narrower.
+            if ground.free_place(x, y, 0.85 * min(float(self.labels.rough_widths[row]), longest), over_dots):
+                text = shortened(self._label(row), longest, SMALL_SIZE)
+                if box := ground.free_place(x, y, text_width(text, SMALL_SIZE), over_dots):
+                    ground.take(box)
+                    yield PlacedLabel(row, text, box)
 
     def _label(self, row: int) -> str:
         """Once the colours repeat, only its number tells a dot's group."""
@@ -119,6 +132,8 @@ class MapFigure(PlaneFigure):
         return f"{self.marks.groups[row] + 1}. {name}" if self.marks.count > len(LIGHT.groups) else name
 
 
-def _crowding(points: Floats) -> Ints:
-    _, square, counts = np.unique((points // 30) @ (1e6, 1), return_inverse=True, return_counts=True)
-    return counts[square]
+def _crowding(points: Floats) -> NDArray[np.uint8]:
+    """How many share each point's square, as bytes, which sort quickly."""
+    x, y = (points.T / 30).astype(np.int64)
+    square = y * (x.max(initial=0) + 1) + x
+    return np.bincount(square).clip(max=255).astype(np.uint8)[square]

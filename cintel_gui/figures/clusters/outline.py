@@ -16,6 +16,7 @@ from cintel_gui.figures.clusters.marks import Marks
 
 OTHERS_WIDTH = 90
 """Room for the "and 12 others" of a collapsed branch."""
+PLACING_PASSES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,11 +163,9 @@ def runs(values: Ints | Flags) -> tuple[Ints, Ints]:
 def _places(tree: Tree, nodes: Ints, first: Ints, stop: Ints) -> Floats:
     """Each node midway between its children. A pass halves the error, so a few do for any depth."""
     places = (first + stop) / 2
-    forks = nodes[stop[nodes] - first[nodes] > 1]
-    left, right = tree.left[forks - tree.leaf_count], tree.right[forks - tree.leaf_count]
-    while len(forks):
-        before = places[forks]
-        places[forks] = after = (places[left] + places[right]) / 2
-        if np.abs(after - before).max() < 1e-3:
-            break
+    forks, lines = nodes, stop - first
+    for settled in range(2, PLACING_PASSES):  # By then, a branch of this many lines has its exact place.
+        forks = forks[lines[forks] > settled]
+        merges = forks - tree.leaf_count
+        places[forks] = (places[tree.left[merges]] + places[tree.right[merges]]) / 2
     return places

@@ -55,7 +55,7 @@ class PlaneFigure(Figure):
         side = area.adjusted(self.field(area).width() + 8, 0, -4, 0)
         lines = [line for note in notes if note for line in wrapped(note, side.width(), 3, SMALL_SIZE)]
         key = side.adjusted(0, 0, 0, -(len(lines) + 0.5) * LINE_HEIGHT)
-        paint_key(canvas, key, self.marks, np.unique(self.marks.groups[rows]))
+        paint_key(canvas, key, self.marks, np.flatnonzero(np.bincount(self.marks.groups[rows])))
         for number, line in enumerate(lines):
             y = key.bottom() + (number + 0.5) * LINE_HEIGHT
             canvas.text(side.left(), y, line, canvas.style.muted, width=side.width(), size=SMALL_SIZE)

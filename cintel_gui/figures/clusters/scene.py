@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,7 @@ from cintel_gui.figures.clusters.circle import Circle
 from cintel_gui.figures.clusters.dendrogram import Dendrogram
 from cintel_gui.figures.clusters.heat import Heat
 from cintel_gui.figures.clusters.k_chart import KChartFigure
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.clusters.labels import Labels
 from cintel_gui.figures.clusters.map import MapFigure
 from cintel_gui.figures.clusters.marks import Marks
@@ -27,22 +27,6 @@ from cintel_gui.figures.figure import Figure
 from cintel_gui.figures.sheet import ExportOptions
 
 MOST_NAMED_GROUPS = 500
-
-
-class FigureKind(StrEnum):
-    TREE = "tree"
-    HEATMAP = "heatmap"
-    CIRCLE = "circle"
-    MAP = "map"
-    KCHART = "kchart"
-
-    @property
-    def label(self) -> str:
-        return {"heatmap": "Heat map", "kchart": "Choose k"}.get(self, self.capitalize())
-
-    @property
-    def needs_tree(self) -> bool:
-        return self in (FigureKind.TREE, FigureKind.CIRCLE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +72,11 @@ class Scene:
     def figure(self, kind: FigureKind) -> Figure | None:
         """None until the scene has the part that this figure needs."""
         outline, marks, cut = self.outline, self.marks, self.cut
-        if kind is FigureKind.TREE:
+        if kind is FigureKind.DENDROGRAM:
             return Dendrogram(outline, marks, self.axis_title, cut)
         if kind is FigureKind.HEATMAP and self.heat:
             return Dendrogram(outline, marks, self.axis_title, cut, self.heat)
-        if kind is FigureKind.CIRCLE and outline.branches:
+        if kind is FigureKind.CIRCULAR and outline.branches:
             return Circle(
                 marks=marks, outline=outline, branches=outline.branches, axis_title=self.axis_title, cut=cut
             )

@@ -11,7 +11,8 @@ from cintel_engine.cluster.settings import ClusterSettings
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.progress import Progress
 from cintel_gui.document import Document
-from cintel_gui.figures.clusters.scene import MOST_NAMED_GROUPS, FigureKind, Scene
+from cintel_gui.figures.clusters.kinds import FigureKind
+from cintel_gui.figures.clusters.scene import MOST_NAMED_GROUPS, Scene
 from cintel_gui.figures.figure import Figure
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.clustering import work

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from cintel_engine.cluster.settings import ClusterSettings, Linkage, Scaling
 from cintel_engine.errors import CintelError
 from cintel_engine.similarity.measures import Measure
-from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.clusters.kinds import FigureKind
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Choices:
     cut: float | None = None
     names: Mapping[str, str] = field(default_factory=dict)
     """The user's names for groups, by a key made from the group's members."""
-    kind: FigureKind = FigureKind.TREE
+    kind: FigureKind = FigureKind.DENDROGRAM
     column_tree: bool = False
 
     def to_json(self) -> dict[str, Any]:
@@ -47,5 +47,5 @@ class Choices:
 
 def _settings(values: Mapping[str, Any]) -> ClusterSettings:
     kinds = {"measure": Measure, "scaling": Scaling, "linkage": Linkage}
-    fields: dict[str, Any] = {**values, **{name: kind(values[name]) for name, kind in kinds.items()}}
-    return ClusterSettings(**fields)
+    known = {each.name: values[each.name] for each in fields(ClusterSettings) if each.name in values}
+    return ClusterSettings(**known | {name: kind(values[name]) for name, kind in kinds.items()})

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.tabs.clustering.analysis import Analysis
 from cintel_gui.tabs.clustering.gestures import ZOOM_STEP
 from cintel_gui.tabs.clustering.plane_view import PlaneView
@@ -53,7 +53,7 @@ class Commands(QObject):
         for action in (self.zoom_in, self.zoom_out, self.fit):
             action.setEnabled(exploration.scene is not None and kind is not FigureKind.KCHART)
         for action in (self.widen, self.narrow):
-            action.setVisible(kind in (FigureKind.TREE, FigureKind.HEATMAP))
+            action.setVisible(kind in (FigureKind.DENDROGRAM, FigureKind.HEATMAP))
 
     def _add(self, text: str, act: Callable[[], None], *keys: str) -> QAction:
         action = self.menu.addAction(text)

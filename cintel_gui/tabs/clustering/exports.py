@@ -11,7 +11,7 @@ from cintel_engine.listing import Listing
 from cintel_engine.progress import Progress
 from cintel_engine.table import unique_names
 from cintel_gui.document import Document
-from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.dialog import export_figure
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.clustering.analysis import Analysis

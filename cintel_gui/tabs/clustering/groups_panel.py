@@ -133,9 +133,8 @@ class GroupsPanel(QWidget):
         for control in (self.members_view, self.table_button):
             control.setVisible(len(rows) > 0)
         if not np.array_equal(rows, self._members) or heading not in self.members_view.listing:
-            names = scene.prepared.table.rows if scene else ()
             self._members = rows
-            self.members_view.set_listing({heading: [names[row] for row in rows.tolist()]})
+            self.members_view.set_listing({heading: scene.outline.labels.names[rows] if scene else ()})
 
     def _take_suggestion(self) -> None:
         self._analysis.set_count(None)

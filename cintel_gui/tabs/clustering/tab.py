@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QVBoxLayout
 
 from cintel_gui import theme
 from cintel_gui.document import Document, Focus
-from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.text import one_line
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from cintel_gui import theme
 from cintel_gui.figures.clusters.dendrogram import Dendrogram
 from cintel_gui.figures.clusters.k_chart import KChartFigure
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.clusters.plane import PlaneFigure
-from cintel_gui.figures.clusters.scene import FigureKind
 from cintel_gui.figures.view import FigureView
 from cintel_gui.tabs.clustering.analysis import Analysis
 from cintel_gui.tabs.clustering.commands import Commands

@@ -10,6 +10,7 @@ from cintel_engine.cluster.analysis import Prepared, build_tree, describe_groups
 from cintel_engine.cluster.results import Group
 from cintel_engine.cluster.settings import ClusterSettings, default_settings
 from cintel_engine.progress import Progress
+from cintel_engine.search import prepare_search
 from cintel_engine.table import Table
 from cintel_gui.figures.clusters.scene import Scene
 from cintel_gui.tabs.clustering.choices import Choices
@@ -42,6 +43,7 @@ def plan(table: Table, choices: Choices, progress: Progress) -> Plan:
 
 def analyse(table: Table, settings: ClusterSettings, choices: Choices, progress: Progress) -> Scene:
     prepared = prepare(table, settings, progress.part(0, 0.05))
+    prepare_search(prepared.table.rows)
     rest = progress.part(0.05, 1)
     if settings.kmeans:
         chart = None if choices.count else k_chart(prepared, rest.part(0, 0.8))

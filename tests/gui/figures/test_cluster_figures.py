@@ -12,10 +12,10 @@ from cintel_engine.table import Table
 from cintel_gui.figures.axes import Scale
 from cintel_gui.figures.clusters import heat
 from cintel_gui.figures.clusters.dendrogram_layout import Span
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.clusters.labels import Labels
 from cintel_gui.figures.clusters.marks import Marks
 from cintel_gui.figures.clusters.outline import Outline
-from cintel_gui.figures.clusters.scene import FigureKind
 from cintel_gui.figures.scatter import Scatter
 from cintel_gui.figures.style import DARK, LIGHT
 from tests.gui.figures.drawn import AWKWARD, blobs, chain, draw, figure_of, scene_of
@@ -49,7 +49,7 @@ def test_labels_show_and_never_touch(case, kind):
     assert drawing.collisions == []
 
 
-@pytest.mark.parametrize("kind", [FigureKind.TREE, FigureKind.HEATMAP, FigureKind.CIRCLE])
+@pytest.mark.parametrize("kind", [FigureKind.DENDROGRAM, FigureKind.HEATMAP, FigureKind.CIRCULAR])
 def test_a_chain_20000_deep_is_drawn_in_one_window(kind):
     drawing = draw(figure_of(scene_of(blobs(20_001, 3), chain(20_001), 2), kind))
     assert len(drawing.where(LIGHT.group(0))) > 500
@@ -68,7 +68,7 @@ def test_branches_lie_where_scipy_puts_them():
 
 def test_a_child_higher_than_its_parent_stays_on_the_axis():
     tree = Tree.from_linkage(np.array([[0, 1, 5.0, 2], [3, 2, 2.0, 3]]))
-    figure = replace(scene_of(blobs(3), tree, 1).figure(FigureKind.TREE), cut=None)
+    figure = replace(scene_of(blobs(3), tree, 1).figure(FigureKind.DENDROGRAM), cut=None)
     leftmost = draw(figure).where(LIGHT.group(0))[:, 1].min()
     assert figure.layout(AREA).heights.value(leftmost) == pytest.approx(5, abs=0.03)
     assert leftmost > 10
@@ -77,7 +77,7 @@ def test_a_child_higher_than_its_parent_stays_on_the_axis():
 @pytest.mark.parametrize("style", [LIGHT, DARK])
 def test_each_leaf_has_the_colour_of_its_group(style):
     scene = scene_of(blobs(30), count=3)
-    figure = scene.figure(FigureKind.TREE)
+    figure = scene.figure(FigureKind.DENDROGRAM)
     layout, drawing = figure.layout(AREA), draw(figure, style=style)
     colours = [drawing.colour(layout.heights.start + 6, layout.lines.at(line + 0.5)) for line in range(30)]
     assert colours == [style.group(group) for group in scene.marks.groups[scene.result.order]]
@@ -85,7 +85,7 @@ def test_each_leaf_has_the_colour_of_its_group(style):
 
 def test_zooming_in_shows_every_label_in_view_and_keeps_the_axis():
     scene = scene_of(blobs(300))
-    texts = draw(replace(scene.figure(FigureKind.TREE), lines=Span(200, 25))).texts
+    texts = draw(replace(scene.figure(FigureKind.DENDROGRAM), lines=Span(200, 25))).texts
     assert [text for text in texts if text.startswith("Row")] == [
         f"Row {row}" for row in scene.result.order[200:225]
     ]
@@ -94,7 +94,7 @@ def test_zooming_in_shows_every_label_in_view_and_keeps_the_axis():
 
 def test_a_shortened_label_keeps_its_ending_and_has_its_full_text_in_the_tip():
     scene = scene_of(blobs(names=AWKWARD))
-    figure = replace(scene.figure(FigureKind.TREE), on_screen=True)
+    figure = replace(scene.figure(FigureKind.DENDROGRAM), on_screen=True)
     (shown,) = [text for text in draw(figure).texts if text.startswith("long")]
     layout = figure.layout(AREA)
     point = QPointF(layout.labels_left + 5, layout.lines.at(scene.outline.line_of(2) + 0.5))
@@ -102,7 +102,7 @@ def test_a_shortened_label_keeps_its_ending_and_has_its_full_text_in_the_tip():
     assert figure.tip(point, AREA).startswith(AWKWARD[2])
 
 
-@pytest.mark.parametrize("kind", [FigureKind.TREE, FigureKind.HEATMAP, FigureKind.CIRCLE])
+@pytest.mark.parametrize("kind", [FigureKind.DENDROGRAM, FigureKind.HEATMAP, FigureKind.CIRCULAR])
 def test_the_natural_size_holds_every_label_in_full(kind):
     figure = figure_of(scene_of(blobs(names=AWKWARD)), kind)
     assert {"two lines", *AWKWARD[1:5]} <= set(draw(figure, figure.natural_size()).texts)
@@ -163,7 +163,8 @@ def test_the_map_has_one_scale_for_both_axes_and_states_its_stress():
 
 
 @pytest.mark.parametrize(
-    ("kind", "noun"), [(FigureKind.TREE, "row"), (FigureKind.CIRCLE, "row"), (FigureKind.HEATMAP, "column")]
+    ("kind", "noun"),
+    [(FigureKind.DENDROGRAM, "row"), (FigureKind.CIRCULAR, "row"), (FigureKind.HEATMAP, "column")],
 )
 @pytest.mark.parametrize("size", [6, 300])
 def test_a_figure_says_when_only_some_are_labelled(kind, noun, size):
@@ -172,7 +173,7 @@ def test_a_figure_says_when_only_some_are_labelled(kind, noun, size):
 
 
 def test_an_exported_circle_is_cropped_to_its_labels():
-    figure = figure_of(scene_of(blobs(names=AWKWARD)), FigureKind.CIRCLE)
+    figure = figure_of(scene_of(blobs(names=AWKWARD)), FigureKind.CIRCULAR)
     size = figure.natural_size()
     field = figure.field(QRectF(QPointF(), size))
     inks = [ink.boundingRect() for text, ink in draw(figure, size).placed if text in AWKWARD]

@@ -12,14 +12,14 @@ from PySide6.QtGui import QFontDatabase
 from cintel_engine.errors import Cancelled, FileError
 from cintel_engine.progress import Progress
 from cintel_engine.table import Table
-from cintel_gui.figures.clusters.scene import FigureKind
+from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.export import save_figure
 from cintel_gui.figures.sheet import LONGEST_SIDE, MOST_PIXELS, ExportOptions, image_sheet, paged_sheets
 from tests.gui.figures.drawn import AWKWARD, blobs, chain, draw, figure_of, scene_of
 
 
 def tree_of(rows):
-    return scene_of(blobs(rows, 3), chain(rows)).figure(FigureKind.TREE)
+    return scene_of(blobs(rows, 3), chain(rows)).figure(FigureKind.DENDROGRAM)
 
 
 def labels_on(sheets):
@@ -67,7 +67,7 @@ def test_japanese_and_korean_are_not_drawn_as_boxes():
     if not QFontDatabase.families(QFontDatabase.WritingSystem.Korean):
         pytest.skip("needs a CJK font")
     names = ["日本", "東京", "한국", "서울"]
-    images = [draw(scene_of(blobs(names=[name])).figure(FigureKind.TREE)).image for name in names]
+    images = [draw(scene_of(blobs(names=[name])).figure(FigureKind.DENDROGRAM)).image for name in names]
     assert len({bytes(image.constBits()) for image in images}) == 4
 
 

@@ -48,7 +48,7 @@ def test_only_valid_methods_are_offered(tab, choose):
 
 def test_columns_can_be_clustered(tab, choose):
     choose(tab.controls.axis_box, "Items")
-    assert tab.views.tree_view.figure.outline.labels.names == blobs().columns
+    assert tuple(tab.views.tree_view.figure.outline.labels.names) == blobs().columns
 
 
 def test_a_long_job_waits_for_run_and_can_be_cancelled(qtbot, monkeypatch, open_table, jobs, settle):
