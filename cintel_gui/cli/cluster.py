@@ -18,15 +18,9 @@ from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Table
 from cintel_gui.cli.common import non_negative_int, notice, positive_int, print_listing
 from cintel_gui.cli.table_options import add_table_arguments, load_table
+from cintel_gui.figures.clusters.kinds import FigureKind
 
-# The values of FigureKind, which cannot be imported without Qt.
-_FIGURES = {
-    "dendrogram": "tree",
-    "circular": "circle",
-    "heatmap": "heatmap",
-    "map": "map",
-    "kchart": "kchart",
-}
+_FIGURES = {kind.name.lower(): kind for kind in FigureKind}
 _TREE_FILES = ("merges", "newick", "text")
 _OUTPUTS = (*_TREE_FILES, "out", "summary", "image")
 _FIGURE_OPTIONS = ("width_cm", "height_cm", "dpi", "title", "quality")
@@ -124,9 +118,7 @@ def _settings(arguments: argparse.Namespace, table: Table) -> ClusterSettings:
         settings = ClusterSettings(measure=arguments.measure, linkage=linkages_for(arguments.measure)[0])
     else:
         settings = default_settings(table)
-        if settings.measure is Measure.TANIMOTO and (arguments.kmeans or arguments.linkage is Linkage.WARD):
-            settings = settings.with_measure(Measure.COSINE)  # The nearest measure that has means.
-    names = ("linkage", "kmeans", "groups", "min_filled", "min_column_filled", "seed")
+    names = ("linkage", "kmeans", "min_filled", "min_column_filled", "seed")
     asked = {"scaling": arguments.scale, **{name: getattr(arguments, name) for name in names}}
     return replace(settings, **{name: value for name, value in asked.items() if value is not None})
 
@@ -169,10 +161,10 @@ def _write_groups(prepared: Prepared, groups: Ints, order: Ints, arguments: argp
 
 
 def _draw(prepared: Prepared, result: Tree | KMeans, count: int, arguments: argparse.Namespace) -> list[str]:
-    from cintel_gui.figures.clusters.scene import FigureKind, save_cluster_figure
+    from cintel_gui.figures.clusters.scene import save_cluster_figure
     from cintel_gui.figures.sheet import ExportOptions
 
-    kind = FigureKind(_FIGURES[arguments.figure or ("map" if arguments.kmeans else "dendrogram")])
+    kind = _FIGURES[arguments.figure or ("map" if arguments.kmeans else "dendrogram")]
     asked = {name: getattr(arguments, name) for name in _FIGURE_OPTIONS}
     options = ExportOptions(**{name: value for name, value in asked.items() if value is not None})
     return save_cluster_figure(

@@ -7,12 +7,15 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.points import points_of
 from cintel_engine.cluster.scaling import column_sums
 from cintel_engine.cluster.settings import SPARSE_BELOW
+from cintel_engine.feeds.language_names import LANGUAGE_NAMES
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Kind, Table
 
 MOST_FEATURES = 8
 WEAKEST_SHARE = 0.25
 """A column is listed only if its score is at least this share of the group's best."""
+_LANGUAGE_COLUMNS = {f"({language})": f"in {language}" for language in LANGUAGE_NAMES.values()}
+"""Those that a word table of mixed feeds ends with."""
 
 
 class Contrast:
@@ -41,7 +44,7 @@ class Contrast:
         strong = np.flatnonzero(strength > max(WEAKEST_SHARE * strength.max(), 1e-9))
         best = strong[np.argsort(-strength[strong], kind="stable")[:MOST_FEATURES]].tolist()
         if self._by_presence:
-            return tuple(self._names[at] for at in best)
+            return tuple(_LANGUAGE_COLUMNS.get(self._names[at], self._names[at]) for at in best)
         return tuple(f"{'high' if scores[at] > 0 else 'low'} {self._names[at]}" for at in best)
 
     def _scores(self, rows: csr_array) -> Floats:

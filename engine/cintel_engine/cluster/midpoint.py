@@ -5,6 +5,7 @@ Each cluster remembers its nearest elder; if that one has gone, the old distance
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.distances import Distances
 from cintel_engine.cluster.pairs import cells_of, measure_pairs, midpoint
 from cintel_engine.cluster.points import has_blanks
-from cintel_engine.kernels import kernel, subroutine
+from cintel_engine.kernels import kernel, subroutine, summing_kernel
 from cintel_engine.progress import Progress
 from cintel_engine.similarity.measures import Measure
 
@@ -31,13 +32,13 @@ def merge_by_midpoint(
     Overwrites `matrix`, whose Euclidean distances are squared.
     """
     count = len(matrix)
-    live, age = (
-        np.arange(count),
-        np.arange(count),
-    )  # `live` runs from the eldest; a row that is gone has age -1.
+    # `live` runs from the eldest; a row that is gone has age -1.
+    live, age = np.arange(count), np.arange(count)
     bound, nearest_age, nearest = np.full(count, -np.inf), np.full(count, -2), np.zeros(count, np.int64)
     if distances.points.is_exact and not has_blanks(distances.table):
         remeasure = _from_distances(distances, matrix, age)
+    elif distances.measure is Measure.MANHATTAN and not has_blanks(distances.table):
+        remeasure = partial(_from_full_rows, matrix, cells_of(distances.table, distances.measure).copy())
     else:
         remeasure = _from_cells(distances, matrix, unrelated)
     gone, kept, heights = np.empty(count - 1, np.int64), np.empty(count - 1, np.int64), np.empty(count - 1)
@@ -81,6 +82,22 @@ def _from_cells(distances: Distances, matrix: Floats, unrelated: float) -> Remea
         matrix[b, others] = np.where(np.isnan(line[0]), unrelated, line[0])
 
     return remeasure
+
+
+@summing_kernel
+def _from_full_rows(matrix: Floats, cells: Floats, a: int, b: int, between: float, others: Ints) -> None:
+    """Manhattan reads the whole table at each merge. Four far-apart rows at a time wait less for memory."""
+    mean, line, quarter, last = cells[b], matrix[b], (len(others) + 3) // 4, len(others) - 1
+    for at in range(len(mean)):
+        mean[at] = (mean[at] + cells[a, at]) / 2
+    for place in range(quarter):
+        p, q = others[place], others[min(place + quarter, last)]
+        r, s = others[min(place + 2 * quarter, last)], others[min(place + 3 * quarter, last)]
+        to_p = to_q = to_r = to_s = 0.0
+        for at in range(len(mean)):
+            to_p, to_q = to_p + abs(mean[at] - cells[p, at]), to_q + abs(mean[at] - cells[q, at])
+            to_r, to_s = to_r + abs(mean[at] - cells[r, at]), to_s + abs(mean[at] - cells[s, at])
+        line[p], line[q], line[r], line[s] = to_p, to_q, to_r, to_s
 
 
 @subroutine

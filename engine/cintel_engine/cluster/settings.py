@@ -61,8 +61,6 @@ class ClusterSettings:
     linkage: Linkage = Linkage.AVERAGE
     kmeans: bool = False
     """Groups come from k-means instead of a cut through the tree."""
-    groups: int | None = None
-    """k; None for the suggested count."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -70,8 +68,6 @@ class ClusterSettings:
             method = "k-means" if self.kmeans else "Ward linkage"
             valid = listed([measure.label for measure in MEASURES_WITH_MEANS])
             raise CintelError(f"{self.measure.label} does not go with {method}, which works with {valid}.")
-        if self.groups is not None and self.groups < 1:
-            raise CintelError("The number of groups must be at least 1.")
         if self.seed < 0:
             raise CintelError("The seed cannot be negative.")
 
@@ -89,7 +85,8 @@ def default_settings(table: Table, columns: bool = False) -> ClusterSettings:
     height, width = table.shape
     settings = ClusterSettings(columns=columns, linkage=Linkage.WARD, min_filled=1)
     if is_wish_list(table):
-        return replace(settings.with_measure(Measure.TANIMOTO), min_filled=_enough_filled(table))
+        # Tanimoto has no Ward linkage, and its others give one giant group and many strays.
+        return replace(settings, measure=Measure.COSINE, min_filled=_enough_filled(table))
     if table.kind is Kind.COUNTS:
         return settings if width > 3 else replace(settings, measure=Measure.COSINE)
     if table.by_row.nnz < SPARSE_BELOW * height * width:

@@ -149,12 +149,3 @@ class Tree:
         return replace(
             self, left=np.where(swap, self.right, self.left), right=np.where(swap, self.left, self.right)
         )
-
-    def branch(self, node: int) -> Tree:
-        """What lies under `node` as a tree of its own, whose leaf i is row `rows_under(node)[i]`."""
-        inside = (self.start >= self.start[node]) & (self.stop <= self.stop[node])
-        merges = np.flatnonzero(inside[self.leaf_count :])
-        number = self.start - self.start[node]
-        number[self.leaf_count + merges] = self.node_size[node] + np.arange(len(merges))
-        left, right = number[self.left[merges]], number[self.right[merges]]
-        return Tree(left, right, self.height[merges], self.size[merges])

@@ -56,11 +56,8 @@ def test_flipping_swaps_one_nodes_children():
     assert (FALLING.order.tolist(), FALLING.flipped(5).order.tolist()) == ([3, 2, 0, 1], [3, 0, 1, 2])
 
 
-def test_a_branch_is_a_tree_of_its_own():
-    branch = FALLING.branch(5)
-    assert as_matrix(branch).tolist() == [[1, 2, 2, 2], [0, 3, 1.5, 3]]
+def test_a_branch_lists_its_rows_in_leaf_order():
     assert FALLING.rows_under(5).tolist() == [2, 0, 1]
-    assert FALLING.branch(2).leaf_count == 1
 
 
 def test_a_chain_20000_deep():
@@ -70,7 +67,7 @@ def test_a_chain_20000_deep():
     names = [f"n{row}" for row in range(leaves)]
     assert (tree.order.tolist(), tree.depth[0]) == (list(range(leaves)), leaves - 1)
     assert np.bincount(tree.cut(3)).tolist() == [leaves - 2, 1, 1]
-    assert tree.flipped(tree.root).branch(tree.root - 1).leaf_count == leaves - 1
+    assert tree.flipped(tree.root).order[0] == leaves - 1
     assert newick(tree, names).startswith("(" * (leaves - 1) + "n0:1,n1:1):1,n2:2)")
     lines = indented_text(tree, names).splitlines()
     assert (len(lines), lines[leaves - 1].strip()) == (2 * leaves - 1, "[19999] n0")
