@@ -70,6 +70,8 @@ def opened_window(first_tab: str) -> Iterator[MainWindow]:
     jobs.crashed.connect(crashes := _CrashReporter(window))
     sys.excepthook = lambda _, error, __: crashes(error)
     window.show()
+    # Finding the fonts for other scripts is slow once. Spare the first repaint of a table that needs them.
+    QTimer.singleShot(0, window, lambda: window.fontMetrics().horizontalAdvance("漢あ한"))
     try:
         with kernels.compiling_elsewhere():
             yield window

@@ -5,22 +5,21 @@ from pathlib import Path
 
 from cintel_engine.errors import CintelError
 from cintel_engine.files.atomic import is_same_file
-from cintel_engine.files.formats import PROJECT_SUFFIX, TABLE_FORMATS, is_project, is_writable_format
+from cintel_engine.files.formats import PROJECT_SUFFIX, TABLE_FORMATS, is_project, require_format
 from cintel_engine.files.project_file import read_project, write_project
 from cintel_engine.files.reading.options import Layout
 from cintel_engine.files.writing import write_table
-from cintel_engine.phrases import listed
 from cintel_engine.project import Project
 from cintel_gui.cli.common import notice
 from cintel_gui.cli.table_options import add_table_arguments, load_table
 
-_SUFFIXES = listed([*TABLE_FORMATS, PROJECT_SUFFIX], most=9)
+_SUFFIXES = [*TABLE_FORMATS, PROJECT_SUFFIX]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_arguments(parser)
     parser.add_argument(
-        "out", metavar="OUT", type=Path, help=f"the file to write; the formats are {_SUFFIXES}"
+        "out", metavar="OUT", type=Path, help=f"the file to write; one of {' '.join(_SUFFIXES)}"
     )
     parser.add_argument(
         "--out-layout",
@@ -32,8 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     source, out = arguments.file, arguments.out
-    if not is_writable_format(out):
-        raise CintelError(f"A table cannot be saved as “{out.name}”. The formats are {_SUFFIXES}.")
+    require_format(out, _SUFFIXES)
     if is_same_file(source, out):
         raise CintelError(f"“{out}” is the file being read. Give the result another name.")
     if not is_project(out):

@@ -13,9 +13,9 @@ from cintel_engine.feeds.refresh import refresh
 from cintel_engine.feeds.settings import ALL_WORDS, DEFAULT_WORDS, Rows, Weighting, WordSettings
 from cintel_engine.feeds.sources import feeds_in_file, web_feed
 from cintel_engine.feeds.word_table import build_word_table
-from cintel_engine.files.formats import TABLE_FORMATS
+from cintel_engine.files.formats import TABLE_FORMATS, require_format
 from cintel_engine.files.writing import write_table
-from cintel_engine.phrases import counted, listed
+from cintel_engine.phrases import counted
 from cintel_gui.cli.common import non_negative_int, notice, positive_int
 
 
@@ -88,8 +88,7 @@ def _settings(arguments: argparse.Namespace) -> WordSettings:
 
 def _require_usable_output(out: Path, sources: list[str]) -> None:
     """Known before any server is troubled."""
-    if out.suffix.lower() not in TABLE_FORMATS:
-        raise FileError(f"--out must end in one of {listed(list(TABLE_FORMATS), most=9)}.")
+    require_format(out, TABLE_FORMATS)
     if not out.parent.is_dir():
         raise FileError(f"There is no folder “{out.parent}”.")
     if any(out.resolve() == Path(source).resolve() for source in sources):

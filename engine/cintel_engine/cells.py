@@ -73,15 +73,16 @@ class Cells:
     def block(self, rows: Ints, columns: Ints) -> Floats:
         """A small dense piece, NaN where nothing is stored. Quick at any table size."""
         stored = self.store.by_row
-        row_ids, column_ids = self.ids[0][rows], self.ids[1][columns]
-        block = np.full((len(rows), len(columns)), np.nan)
-        wanted = column_ids.astype(stored.indices.dtype)
-        for at, row in enumerate(row_ids.tolist()):
-            if row < stored.shape[0]:
-                span = slice(stored.indptr[row], stored.indptr[row + 1])
-                _look_up(stored.indices[span], stored.data[span], wanted, block[at])
-        _look_up(self.changed_keys, self.changed_values, _keys(row_ids[:, None], column_ids), block)
-        return block
+        down, across = np.repeat(self.ids[0][rows], len(columns)), np.tile(self.ids[1][columns], len(rows))
+        values = np.full(len(down), np.nan)
+        inside = np.flatnonzero(down < stored.shape[0])
+        places, is_stored = _places(stored, down[inside], across[inside])
+        values[inside[is_stored]] = stored.data[places[is_stored]]
+        if len(self.changed_keys):
+            keys = _keys(down, across)
+            at = np.minimum(np.searchsorted(self.changed_keys, keys), len(self.changed_keys) - 1)
+            np.copyto(values, self.changed_values[at], where=self.changed_keys[at] == keys)
+        return values.reshape(len(rows), len(columns))
 
     def with_values(self, rows: Ints, columns: Ints, values: Floats) -> Cells:
         keys = np.concatenate([self.changed_keys, _keys(self.ids[0][rows], self.ids[1][columns])])
@@ -143,12 +144,6 @@ def _keys(row_ids: Ints, column_ids: Ints) -> Ints:
 
 def _ids(keys: Ints) -> tuple[Ints, Ints]:
     return keys >> _ID_BITS, keys & _LOW_BITS
-
-
-def _look_up(keys: Ints, values: Floats, wanted: Ints, out: Floats) -> None:
-    if len(keys):
-        at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-        np.copyto(out, values[at], where=keys[at] == wanted)
 
 
 def _patched(matrix: csr_array, rows: Ints, columns: Ints, values: Floats) -> csr_array:

@@ -39,7 +39,7 @@ def test_all_words(cintel, tmp_path, feed_file):
     ("words", "cause"),
     [
         ("gone.xml --out out.txt", "no such file"),
-        ("feed.xml --out out.doc", "must end in"),
+        ("feed.xml --out out.doc", "formats are .csv"),
         ("feed.xml --out nowhere/out.txt", "no folder"),
         ("feed.xml out.txt --out out.txt", "one of the sources"),
         ("feed.xml --out out.txt --share 60 10", "smaller one first"),

@@ -1,6 +1,10 @@
 """The formats that Cintel reads and writes, by extension."""
 
+from collections.abc import Collection
 from pathlib import Path
+
+from cintel_engine.errors import FileError
+from cintel_engine.phrases import listed
 
 PROJECT_SUFFIX = ".cintel"
 READABLE_SUFFIXES = {
@@ -23,3 +27,10 @@ def is_project(path: Path) -> bool:
 
 def is_writable_format(path: Path) -> bool:
     return is_project(path) or path.suffix.lower() in TABLE_FORMATS
+
+
+def require_format(path: Path, suffixes: Collection[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise FileError(
+            f"This cannot be saved as “{path.name}”. The formats are {listed([*suffixes], most=9)}."
+        )

@@ -6,9 +6,9 @@ from typing import BinaryIO
 
 import polars as pl
 
-from cintel_engine.errors import FileError
 from cintel_engine.files.atomic import atomic_write
 from cintel_engine.files.delimited import SEPARATORS, fields, write_heading, write_lines
+from cintel_engine.files.formats import require_format
 from cintel_engine.files.sheets import PIECE_CELLS, number_text
 from cintel_engine.files.workbook import write_sheet
 from cintel_engine.listing import Listing
@@ -19,8 +19,7 @@ from cintel_engine.progress import UNWATCHED, Progress
 def write_listing(listing: Listing, path: Path, progress: Progress = UNWATCHED) -> None:
     """As CSV, TSV or xlsx, by the extension. Numbers keep their full precision, and NaN is left blank."""
     suffix = path.suffix.lower()
-    if suffix != ".xlsx" and suffix not in SEPARATORS:
-        raise FileError(f"A list cannot be saved as “{path.name}”. End the name in .csv, .tsv or .xlsx.")
+    require_format(path, [*SEPARATORS, ".xlsx"])
     frame = pl.DataFrame(dict(listing), strict=False).fill_nan(None)
     with atomic_write(path) as file:
         if suffix == ".xlsx":

@@ -12,7 +12,8 @@ from cintel_engine.parallel import spans
 from cintel_engine.progress import Progress
 from cintel_engine.table import Kind, Noun, Table
 
-PIECE_CELLS = 100_000
+PIECE_CELLS = 25_000
+"""Handing a piece's text to Python holds the GIL, and long names make it hundreds of bytes a cell."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,13 @@ def grid_corner(table: Table) -> str:
     return "Blog" if table.column_noun is Noun.WORD else ""
 
 
-def stored_pairs(matrix: csr_array, progress: Progress, size: int = PIECE_CELLS) -> Iterator[Pairs]:
+def stored_pairs(matrix: csr_array, progress: Progress, size: int) -> Iterator[Pairs]:
     """The stored cells, row by row."""
     for start, stop in spans(matrix.nnz, size):
         progress.update(start / matrix.nnz)
-        lengths = np.diff(matrix.indptr.clip(start, stop))
-        rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        first, end = np.searchsorted(matrix.indptr, np.array([start, stop - 1], np.int32), side="right")
+        lengths = np.diff(matrix.indptr[first - 1 : end + 1].clip(start, stop))
+        rows = np.repeat(np.arange(first - 1, end, dtype=np.int32), lengths)
         yield Pairs(rows, matrix.indices[start:stop], matrix.data[start:stop])
 
 
@@ -65,7 +67,7 @@ def empty_columns(table: Table) -> Ints:
 
 
 def pair_frames(
-    table: Table, rows: pl.Series, columns: pl.Series, progress: Progress
+    table: Table, rows: pl.Series, columns: pl.Series, progress: Progress, pieces_at_once: int = 1
 ) -> Iterator[pl.DataFrame]:
     """Lines of row, column and value, with each name as `rows` and `columns` spell it."""
 
@@ -74,7 +76,7 @@ def pair_frames(
         parts = (rows.gather(pairs.rows), columns.gather(pairs.columns), values)
         return pl.DataFrame(dict(zip(pair_headings(table), parts, strict=True)))
 
-    yield from map(frame, stored_pairs(table.by_row, progress))
+    yield from map(frame, stored_pairs(table.by_row, progress, pieces_at_once * PIECE_CELLS))
     yield frame(empty_lines(table))
 
 

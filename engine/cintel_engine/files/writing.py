@@ -9,15 +9,14 @@ import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from cintel_engine.errors import CintelError, FileError
+from cintel_engine.errors import CintelError
 from cintel_engine.files import delimited, sheets, workbook
 from cintel_engine.files.atomic import atomic_write
-from cintel_engine.files.formats import TABLE_FORMATS
+from cintel_engine.files.formats import TABLE_FORMATS, require_format
 from cintel_engine.files.json_table import write_json
 from cintel_engine.files.reading.options import Layout
 from cintel_engine.files.reading.read import read_bytes
 from cintel_engine.memory import require_memory
-from cintel_engine.phrases import listed
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.table import Kind, Noun, Table, unique_names
 
@@ -34,10 +33,8 @@ def write_table(
 
     Returns a sentence for the user if the `layout` could not be kept, and otherwise nothing to say.
     """
+    require_format(path, TABLE_FORMATS)
     suffix = path.suffix.lower()
-    if suffix not in TABLE_FORMATS:
-        formats = listed(list(TABLE_FORMATS), most=9)
-        raise FileError(f"A table cannot be saved as “{path.name}”. The formats are {formats}.")
     as_grid = _is_written_as_grid(table, suffix, layout)
     with atomic_write(path) as file:
         _write(table, file, suffix, as_grid, progress)
@@ -99,10 +96,9 @@ def _reopened_as_grid(table: Table, suffix: str) -> Table | None:
         return None
 
 
-def _pair_frames(table: Table, progress: Progress) -> Iterator[pl.DataFrame]:
-    return sheets.pair_frames(
-        table, sheets.text_series(table.rows), sheets.text_series(table.columns), progress
-    )
+def _pair_frames(table: Table, progress: Progress, pieces_at_once: int = 1) -> Iterator[pl.DataFrame]:
+    rows, columns = map(sheets.text_series, (table.rows, table.columns))
+    return sheets.pair_frames(table, rows, columns, progress, pieces_at_once)
 
 
 def _write_workbook(table: Table, file: BinaryIO, as_grid: bool, progress: Progress) -> None:
@@ -122,7 +118,8 @@ def _parquet(table: Table, as_grid: bool, progress: Progress) -> io.BytesIO:
         return packed
     schema = dict(zip(sheets.pair_headings(table), (pl.String, pl.String, pl.Float64), strict=True))
     try:
-        register_io_source(lambda *_: _pair_frames(table, progress), schema=schema).sink_parquet(packed)
+        # Larger pieces, since no text passes through Python.
+        register_io_source(lambda *_: _pair_frames(table, progress, 8), schema=schema).sink_parquet(packed)
     except pl.exceptions.PolarsError:
         progress.check()  # Polars wraps what a source raises, a cancel included.
         raise
