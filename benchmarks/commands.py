@@ -1,15 +1,30 @@
 """Whole processes, from start to exit: launching the window, and each command."""
 
+import csv
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
+import psutil
+
 from benchmarks import inputs
-from benchmarks.harness import timed
+from benchmarks.harness import duration, isolated, timed, with_peak
 from cintel_resources import SAMPLES
+
+COMMAND_LINES = (
+    "similar FILE NAME",
+    "similar FILE",
+    "recommend FILE NAME",
+    "recommend FILE",
+    "cluster FILE --image tree.jpg",
+    "cluster FILE --kmeans --groups 20",
+    "convert FILE out.cintel",
+    "convert FILE out.parquet",
+)
 
 # Prints when the window is on screen and takes input, and again when it lists the sample's results.
 LAUNCH = """
@@ -42,19 +57,21 @@ def run(report):
         report.time(
             "The same with no compiled kernels", _launch(folder, NUMBA_CACHE_DIR=str(folder / "empty"))[1], 5
         )
-        report.time("`similar` on the critics", _command("similar", SAMPLES / "critics.json", "Toby"), 1)
-        for size, shape in (("1M", (6_040, 3_706, 1_000_000)), ("10M", (70_000, 10_000, 10_000_000))):
-            path = inputs.write_pairs(inputs.ratings(*shape, seed=3), folder / "ratings.csv")
-            for command, *words in (
-                ["similar", "Person 9"],
-                ["similar", "--columns"],
-                ["recommend", "Person 9"],
-                ["recommend"],
-                ["cluster", "--columns", "--image", folder / "tree.jpg"],
-                ["convert", folder / "ratings.parquet"],
-            ):
-                shown = " ".join([command, "FILE", *(getattr(word, "name", word) for word in words)])
-                report.time(f"`{shown}`, {size} ratings", _command(command, path, *words))
+        seconds, _ = timed(lambda: _command(["similar", "critics.json", "Toby"], SAMPLES))
+        report.time("`similar` on the critics", seconds, 1)
+        columns = {}
+        for name in inputs.chosen_files("100k", "1M", "10M", "CJK", "Blanks", "Wide"):
+            path, _ = isolated(inputs.write_file, name, folder)
+            columns[name] = {f"`{line}`": _cell(line, path) for line in COMMAND_LINES}
+        report.matrix("Commands on each file", columns)
+
+
+def _cell(line, path):
+    with path.open(encoding="utf-8") as file:
+        first_name = next(islice(csv.reader(file), 1, None))[0]
+    words = [{"FILE": path.name, "NAME": first_name}.get(word, word) for word in line.split()]
+    seconds, peak = timed(lambda: _command(words, path.parent), repeats=2)
+    return f"{duration(seconds)}, {peak / 1e9:.1f} GB", True
 
 
 def _launch(folder, **variables):
@@ -66,6 +83,10 @@ def _launch(folder, **variables):
     return [float(moment) - start for moment in printed.split()]
 
 
-def _command(*words):
+def _command(words, folder):
+    """Run it, and give its peak bytes."""
     command = [sys.executable, "-m", "cintel_gui", *words]
-    return timed(lambda: subprocess.run(command, check=True, capture_output=True))[0]
+    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        (_, told), peak = with_peak(process, process.communicate)
+    assert process.returncode == 0, told.decode()
+    return peak

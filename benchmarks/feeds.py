@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import pairwise
 from pathlib import Path
 
 import feedparser
@@ -38,7 +37,7 @@ def run(report):
             theirs, _ = timed(lambda feeds=feeds: _plain_loop(feeds))
             report.ratio(f"List to word table, {job}", ours, "feedparser loop", theirs, target)
             stall, _ = isolated(_longest_stall, feeds)
-            report.time(f"Longest stall of the window, {job}", stall, 0.1)
+            report.time(f"Longest stall of the window, {job}", stall, 0.05)
 
 
 def _word_table(feeds):
@@ -61,24 +60,14 @@ def _plain_loop(feeds):
 
 
 def _longest_stall(feeds):
-    """From pressing Build Table until the table is in the project."""
-    from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, QTimer
+    """From pressing Build Table until the groups show."""
+    from benchmarks.driver import driven_window
 
-    from cintel_gui.app import opened_window
-
-    QStandardPaths.setTestModeEnabled(True)
-    with opened_window("feeds") as window:
-        loop, ticks, timer = QEventLoop(), [], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-        window.document.set_feeds("Add Feeds", feeds)
-        tab = window.tab("feeds")
-        tab.show_tab.connect(loop.quit)
-        QTimer.singleShot(500, timer.start)
-        QTimer.singleShot(600, tab.words.build.click)
-        loop.exec()
-        ticks.append(time.perf_counter())
-        window.session.close()
-    return max(later - earlier for earlier, later in pairwise(ticks))
+    with driven_window("feeds") as driver:
+        window = driver.window
+        driver.step("Add", lambda: window.document.set_feeds("Add Feeds", feeds))
+        build = window.tab("feeds").words.build.click
+        return driver.step("Build", build, until=lambda: window.jobs.idle).stall
 
 
 @contextmanager

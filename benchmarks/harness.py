@@ -4,6 +4,7 @@ import multiprocessing
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 
 import psutil
 
@@ -25,22 +26,28 @@ def isolated(function, *arguments):
 
 
 def _with_peak(function, arguments):
+    return with_peak(psutil.Process(), lambda: function(*arguments))
+
+
+def with_peak(process, work):
+    """What `work` returns, and the most bytes that `process` held meanwhile."""
     # Sampled, because the system's own high-water mark is inherited from the parent.
-    process, finished, peak = psutil.Process(), threading.Event(), 0
+    finished, peak = threading.Event(), process.memory_info().rss
 
     def sample():
         nonlocal peak
-        while not finished.wait(0.002):
-            peak = max(peak, process.memory_info().rss)
+        with suppress(psutil.NoSuchProcess):
+            while not finished.wait(0.002):
+                peak = max(peak, process.memory_info().rss)
 
     sampler = threading.Thread(target=sample)
     sampler.start()
     try:
-        result = function(*arguments)
+        result = work()
     finally:
         finished.set()
         sampler.join()
-    return result, max(peak, process.memory_info().rss)
+    return result, peak
 
 
 class Report:
@@ -56,11 +63,23 @@ class Report:
 
     def row(self, job, ours, peer="", target="", met=None):
         if self._heading:
-            print(f"\n## {self._heading}\n\n| Job | Cintel | Peer | Target | |\n|---|---|---|---|---|")
-            self._heading = ""
+            self._start_table(["Job", "Cintel", "Peer", "Target", ""])
         self.missed += met is not None and not met
         verdict = "" if met is None else "met" if met else "**missed**"
         print(f"| {job} | {ours} | {peer} | {target} | {verdict} |", flush=True)
+
+    def matrix(self, title, columns):
+        """A table of its own from `{input: {job: (text, met)}}`. Bold marks a miss."""
+        self.heading(title)
+        self._start_table(["Job", *columns])
+        for job in dict.fromkeys(job for column in columns.values() for job in column):
+            cells = [column.get(job, ("", True)) for column in columns.values()]
+            self.missed += sum(not met for _, met in cells)
+            print(f"| {job} | {' | '.join(text if met else f'**{text}**' for text, met in cells)} |")
+
+    def _start_table(self, headings):
+        print(f"\n## {self._heading}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+        self._heading = ""
 
     def ratio(self, job, seconds, peer, peer_seconds, at_least=None):
         ratio = peer_seconds / seconds
