@@ -52,7 +52,9 @@ class Choices(QWidget):
         for option, switch in self.switches.items():
             switch.clicked.connect(partial(self._switch, option))
             self._form.addRow(switch)
-        self.switches["tidy"].setToolTip("Look up titles for ids, trim survey questions and leave out totals")
+        self.switches["tidy"].setToolTip(
+            "Look up titles for ids, trim survey questions and leave out totals and section labels"
+        )
 
     def display(self, attempt: Attempt, options: ReadOptions) -> None:
         preview = attempt.preview

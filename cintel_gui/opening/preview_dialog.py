@@ -106,7 +106,9 @@ class PreviewDialog(QDialog):
         role, selected = self.role.value, sorted(self.file_view.selected_columns())
         roles = dict(self._options.roles)
         if role not in (Role.VALUE, Role.UNUSED):
-            roles, selected = {at: its for at, its in roles.items() if its is not role}, selected[:1]
+            roles = {at: its for at, its in roles.items() if its is not role}
+        if role in (Role.NAME, Role.YEAR):
+            selected = selected[:1]
         self._choose("roles", {**roles, **dict.fromkeys(selected, role)})
 
     def _await_words(self) -> None:

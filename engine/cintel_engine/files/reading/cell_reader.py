@@ -45,6 +45,8 @@ class CellReader:
                 if line < outline.data_lines.stop:
                     self.fault(line, cause)
             wanted = batch.lines < outline.data_lines.stop
+            if outline.skipped:
+                wanted &= ~np.isin(batch.lines, outline.skipped)
             if outline.header:
                 wanted &= ~self._repeats_header(batch, request)
             values = self._numbers(batch, wanted, progress).reshape(len(positions), len(batch.lines)).T

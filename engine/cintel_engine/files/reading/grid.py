@@ -16,7 +16,7 @@ from cintel_engine.files.reading.result import Notes
 from cintel_engine.files.reading.sheet import Sheet, dated
 from cintel_engine.files.reading.surveys import without_questions
 from cintel_engine.files.reading.totals import without_totals
-from cintel_engine.files.reading.vocabulary import Meaning
+from cintel_engine.files.reading.vocabulary import SAVED_CORNERS, Meaning
 from cintel_engine.memory import require_memory
 from cintel_engine.phrases import counted, listed
 from cintel_engine.progress import Progress
@@ -97,8 +97,7 @@ def read_grid(
 
 def _tidied(table: Table, plan: Plan, last_is_nameless: bool, options: ReadOptions, notes: Notes) -> Table:
     label = plan.having(Role.NAME)[0]
-    # Cintel saves a grid with one of these corners, and all that it saved must come back.
-    keep = label.heading in ("", "Blog")
+    keep = label.heading in SAVED_CORNERS
     table = without_totals(table, notes, keep, last_is_nameless)
     table = without_totals(table.transposed(), notes, keep).transposed()
     if not keep and table.kind is Kind.RATINGS:

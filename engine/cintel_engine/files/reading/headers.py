@@ -6,10 +6,21 @@ from cintel_engine.files.reading.columns import is_number, number_in
 from cintel_engine.files.reading.vocabulary import Meaning, meaning
 
 Row = list[str]
+Rows = dict[int, Row]
+"""By line."""
 _JUDGED_COLUMNS = 200
 _CLUSTER_ROWS = ("EWEIGHT", "EORDER")
 _QUALTRICS_MARK = '{"ImportId'
 _NO_ITEM = ("", "Response", "Open-Ended Response")
+
+
+def filled_count(cells: Row) -> int:
+    return len(cells) - cells.count("")
+
+
+def extent(cells: Row) -> int:
+    """How many cells there are up to the last filled one."""
+    return next((len(cells) - at for at, cell in enumerate(reversed(cells)) if cell), 0)
 
 
 def lacks_corner(top: Row, body: list[Row]) -> bool:

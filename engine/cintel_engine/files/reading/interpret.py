@@ -36,9 +36,12 @@ def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, 
     faults.report(options.skip_bad_cells, notes)
     if not table.rows and plan.outline.headings[0] and plan.layout is Layout.GRID:
         raise ReadError("There are headings, but no rows under them.")
-    if plan.layout is Layout.PAIRS and options.tidy:
-        return with_titles(table, source, notes, progress.part(0.97, 1))
-    return table
+    if plan.layout is Layout.GRID:
+        return table
+    titled = with_titles(table, source, notes, progress.part(0.97, 1)) if options.tidy else table
+    if titled is table:
+        _note_assumed_roles(plan, options, notes)
+    return titled
 
 
 def _show(plan: Plan, notes: Notes) -> None:
@@ -54,6 +57,21 @@ def _show(plan: Plan, notes: Notes) -> None:
         words=plan.words,
         top_rating=plan.service.top_rating if plan.service else None,
     )
+
+
+def _note_assumed_roles(plan: Plan, options: ReadOptions, notes: Notes) -> None:
+    """Item, person, rating looks just like person, item, rating."""
+    people, items = plan.having(Role.NAME), plan.having(Role.ITEM)
+    is_chosen = {Role.NAME, Role.ITEM} & set(options.roles.values())
+    if len(items) > 1:
+        notes.add("Each line was read as a name and then a list of items.")
+    elif people and not (is_chosen or people[0].meaning or items[0].meaning):
+        notes.add(
+            f"No heading says which is which, so column {people[0].position + 1} was taken as the people "
+            f"and column {items[0].position + 1} as the items.",
+            loses=False,
+            routine=True,
+        )
 
 
 def _note_left_out(plan: Plan, unit: str, options: ReadOptions, notes: Notes) -> None:

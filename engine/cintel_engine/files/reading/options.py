@@ -51,7 +51,7 @@ class ReadOptions:
     person: str = OWN_NAME
     """Whose ratings they are, when no column says."""
     tidy: bool = True
-    """Look up titles, trim survey questions and leave out totals."""
+    """Look up titles, trim survey questions, and leave out totals and section labels."""
     skip_bad_cells: bool = False
 
 

@@ -1,5 +1,6 @@
 """Tell pairs from a grid, and find the person, item and value among the columns of pairs."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from cintel_engine.files.reading.vocabulary import VALUE_MEANINGS, Meaning, key
 
 _INCIDENTAL = (Meaning.YEAR, Meaning.ID, Meaning.TIME)
 _INDEX_HEADINGS = ("", "id", "index", "unnamed0")
+_TITLE = re.compile(r"\(\d{4}\)$|^(the|an) |, (the|a)$| (of|the) ", re.IGNORECASE)
 _FEW_ROWS = 8
 _REPEATING = 0.6
 """A column with less variety than this is not a list of different names."""
@@ -147,9 +149,16 @@ def pair_roles(
     if headed.item and headed.value and not headed.item.repeats:
         # In one person's list, other columns describe the item.
         rest = [each for each in rest if each.position < headed.item.position and each.is_text]
+    if names_wanted == 2 and len(rest) > 1 and _holds_titles(rest[0]) and not _holds_titles(rest[1]):
+        rest[:2] = rest[1], rest[0]
     assign(Role.NAME, rest)
     assign(Role.ITEM, rest + dates)
     return roles
+
+
+def _holds_titles(column: Column) -> bool:
+    """As "Alien (1979)" and "The Matrix" show themselves to be."""
+    return 4 * sum(bool(_TITLE.search(text)) for text in column.texts) > len(column.texts)
 
 
 def _likely_values(columns: list[Column]) -> list[Column]:

@@ -21,7 +21,6 @@ from cintel_engine.table import Kind, Noun, Table
 
 _BYTES_PER_LINE = 48
 _TYPED_BY_HAND = 2000
-_RUN_SAMPLE = 2000
 
 
 class Names:
@@ -29,34 +28,25 @@ class Names:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._spellings = pl.Categorical(pl.Categories.random())
-        self._held: list[pl.Series] = []  # Polars forgets the categories that no series uses.
-        self._numbers = np.empty(0, np.int32)
-        """By spelling; -2 until it has been seen."""
         self.numbers: dict[str, int] = {}
+        # Most cells are found by their 64-bit hash in this cache, and never become Python strings.
+        slots = 1 << min(max(sheet.height.bit_length() - 3, 8), 22)
+        self._cached_hashes, self._cached_numbers = np.zeros(slots, np.uint64), np.zeros(slots, np.int32)
 
     def number(self, texts: pl.Series) -> Ints:
-        texts = texts.fill_null("")
-        # Files are usually sorted by person, and one look-up for each run is much quicker.
-        if len(texts) > _RUN_SAMPLE and len(texts[:_RUN_SAMPLE].rle()) < _RUN_SAMPLE // 4:
-            lengths, values = texts.rle().struct.unnest()
-            return np.repeat(self._look_up(values), lengths.to_numpy())
-        return self._look_up(texts)
-
-    def _look_up(self, texts: pl.Series) -> Ints:
-        spellings = texts.cast(self._spellings)
-        codes = spellings.to_physical().to_numpy()
-        missing = int(codes.max(initial=0)) + 1 - len(self._numbers)
-        self._numbers = np.append(self._numbers, np.full(max(missing, 0), -2, np.int32))
-        numbers = self._numbers.take(codes)
-        if (unseen := numbers == -2).any():
-            new = spellings.filter(unseen).unique(maintain_order=True)
-            self._held.append(new)
-            self._numbers[new.to_physical().to_numpy()] = [
+        hashes = texts.hash().to_numpy()
+        slots = hashes.view(np.int64) & (len(self._cached_hashes) - 1)
+        numbers = self._cached_numbers.take(slots)
+        if len(missed := np.flatnonzero(self._cached_hashes.take(slots) != hashes)):
+            first = missed[pl.Series(hashes[missed]).arg_unique().to_numpy()]
+            found = [
                 self.numbers.setdefault(name, len(self.numbers)) if name else -1
-                for name in self._sheet.restored(new.cast(pl.String)).to_list()
+                for name in self._sheet.restored(texts.gather(first)).to_list()
             ]
-            numbers = self._numbers.take(codes)
+            self._cached_hashes[slots[first]], self._cached_numbers[slots[first]] = hashes[first], found
+            numbers[missed] = pl.Series(hashes[missed]).replace_strict(
+                pl.Series(hashes[first]), pl.Series(found)
+            )
         return numbers
 
 
@@ -65,21 +55,18 @@ def read_pairs(
 ) -> Table:
     require_memory("Reading", sheet.height, "lines", lambda lines: _BYTES_PER_LINE * lines)
     people, items, found = Names(sheet), Names(sheet), Triples()
-    roles = [role for role in (Role.NAME, Role.ITEM, Role.YEAR) if plan.having(role)]
-    for lines in cells.lines([plan.having(role)[0].position for role in roles], progress.part(0, 0.8)):
-        frame = _named_values(lines, roles, options.person)
-        rows, columns = people.number(frame[Role.NAME]), items.number(frame[Role.ITEM])
-        values = frame[Role.VALUE].to_numpy()
+    value = next(iter(plan.having(Role.VALUE)), None)
+    naming = [*plan.having(Role.NAME), *plan.having(Role.ITEM), *plan.having(Role.YEAR)]
+    for lines in cells.lines([column.position for column in naming], progress.part(0, 0.8)):
+        pairs = _pairs(lines, plan, options.person)
+        rows, columns, values = people.number(pairs.names[0]), items.number(pairs.names[1]), pairs.values
         filled, named = ~np.isnan(values), (rows >= 0) & (columns >= 0)
-        if plan.having(Role.VALUE) and (nameless := filled & ~named).any():
-            cells.fault(
-                frame["line"].filter(nameless)[0], "it has a value, but a name is missing.", nameless.sum()
-            )
+        if value and (nameless := pairs.numbers[filled & ~named]).size:
+            cells.fault(nameless[0], "it has a value, but a name is missing.", nameless.size)
         kept = slice(None) if (filled & named).all() else filled & named
         found.add(rows[kept], columns[kept], values[kept])
     shape = len(people.numbers), len(items.numbers)
     matrix, repeats = found.matrix(shape, progress.part(0.8, 1))
-    value = next(iter(plan.having(Role.VALUE)), None)
     if repeats:
         repeated = counted(repeats, "repeated rating" if value else "repeated pair")
         notes.add(f"{repeated}; the later one was kept." if value else f"{repeated} counted once.")
@@ -89,19 +76,18 @@ def read_pairs(
     return Table.from_matrix(people.numbers, items.numbers, matrix, kind).with_nouns(*_nouns(plan))
 
 
-def _named_values(lines: Lines, roles: list[Role], person: str) -> pl.DataFrame:
-    values = lines.values[:, 0] if lines.values.shape[1] else np.ones(len(lines.numbers))
-    frame = pl.DataFrame(
-        [*lines.names, pl.Series(values), pl.Series(lines.numbers)],
-        [*roles, Role.VALUE, "line"],
-        orient="col",
-    )
-    if Role.NAME not in roles:
-        # A personal export also lists what its owner has not rated.
-        frame = frame.filter(pl.col(Role.VALUE).is_not_nan()).with_columns(pl.lit(person).alias(Role.NAME))
-    if Role.YEAR in roles:
-        frame = frame.with_columns(dated(frame[Role.ITEM], frame[Role.YEAR]))
-    return frame
+def _pairs(lines: Lines, plan: Plan, person: str) -> Lines:
+    """With a person, an item and a single value on each line."""
+    names, count = list(lines.names), len(lines.numbers)
+    people = names.pop(0) if plan.having(Role.NAME) else pl.repeat(person, count, eager=True)
+    items = [dated(names[0], names[1])] if plan.having(Role.YEAR) else names
+    values = lines.values[:, 0] if lines.values.shape[1] else np.ones(count)
+    if len(items) == 1 and plan.having(Role.NAME):
+        return Lines(lines.numbers, [people, items[0]], values)
+    # A personal export also lists what its owner has not rated.
+    kept = np.arange(count) if plan.having(Role.NAME) else np.flatnonzero(~np.isnan(values))
+    rows, places = np.repeat(kept, len(items)), np.add.outer(kept, np.arange(len(items)) * count).ravel()
+    return Lines(lines.numbers[rows], [people.gather(rows), pl.concat(items).gather(places)], values[rows])
 
 
 def _note_twins(names: Collection[str], notes: Notes) -> None:

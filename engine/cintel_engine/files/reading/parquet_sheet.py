@@ -37,8 +37,8 @@ class ParquetSheet(Sheet):
                 frame, headings = frame.select(_PANDAS_INDEX, pl.exclude(_PANDAS_INDEX)), ["", *headings[:-1]]
             self._frame = frame.with_columns(map(_plain, set(schema.dtypes())))
             first = self._frame.head(head_rows(len(headings))).collect()
-        texts = pl.concat([column.cast(pl.String) for column in first]).str.head(_SHOWN_CHARACTERS)
-        cells = texts.fill_null("").to_list()
+        texts = pl.concat([column.cast(pl.String) for column in first], rechunk=True)
+        cells = texts.str.head(_SHOWN_CHARACTERS).fill_null("").to_list()
         self.head = dict(enumerate([headings, *(cells[at :: first.height] for at in range(first.height))], 1))
         self.height = height + 1
 

@@ -50,6 +50,8 @@ def make_plan(sheet: Sheet, options: ReadOptions, progress: Progress) -> Plan:
     outline = find_outline(sheet, options)
     columns = outline.columns(options, progress)
     chosen = {_position(columns, column): role for column, role in options.roles.items()}
+    if outline.has_lists and Role.VALUE not in chosen.values():
+        chosen = _list_roles(len(columns), chosen)
     service = find_service(columns)
     worded = [] if service else worded_columns([each for each in columns[1:] if each.position not in chosen])
     guess = _layout(columns, chosen, worded, options.layout or (Layout.PAIRS if service else None))
@@ -77,6 +79,11 @@ def make_plan(sheet: Sheet, options: ReadOptions, progress: Progress) -> Plan:
     )
     roles = [found.get(each.position, Role.UNUSED) for each in columns]
     return Plan(outline, columns, layout, roles, decimal, service, words, doubt)
+
+
+def _list_roles(width: int, chosen: Roles) -> Roles:
+    name = {} if Role.NAME in chosen.values() else {0: Role.NAME}
+    return dict.fromkeys(range(1, width), Role.ITEM) | name | chosen
 
 
 def _layout(columns: list[Column], chosen: Roles, worded: list[Column], given: Layout | None) -> Guess:
@@ -122,7 +129,8 @@ def _layout_doubt() -> Question:
 
 def _role_doubt(layout: Layout, roles: Roles, outline: Outline) -> ReadError | None:
     counts = Counter(roles.values())
-    single = [Role.NAME, Role.ITEM, Role.YEAR, *([Role.VALUE] if layout is Layout.PAIRS else [])]
+    single = [Role.NAME, Role.YEAR, *([Role.VALUE] if layout is Layout.PAIRS else [])]
+    single += [Role.ITEM] if counts[Role.VALUE] or counts[Role.YEAR] else []
     for role in single:
         if counts[role] > 1:
             return Question(f"Only one column can give the {role}s.", "roles")

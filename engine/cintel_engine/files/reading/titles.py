@@ -42,9 +42,8 @@ def _titles(source: Source, ids: set[str], progress: Progress) -> dict[str, str]
     if len(top) < 2:
         return {}
     title = next((top.index(heading) for heading in _TITLE_HEADINGS if heading in top[1:]), 1)
-    by_number = {
-        name.lstrip("0").removesuffix(".0"): name for name in ids
-    }  # Re-saving turns 007 into 7 or 7.0.
+    # Re-saving turns 007 into 7 or 7.0.
+    by_number = {name.lstrip("0").removesuffix(".0"): name for name in ids}
     titles: dict[str, str] = {}
     for batch in sheet.batches(Request(0, len(top), [0, title], []), progress):
         for code, text in zip(*(sheet.restored(names).to_list() for names in batch.names), strict=True):

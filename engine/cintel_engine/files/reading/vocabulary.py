@@ -22,6 +22,8 @@ class Meaning(Enum):
 
 
 VALUE_MEANINGS = (Meaning.RATING, Meaning.COUNT, Meaning.VALUE)
+SAVED_CORNERS = ("", "Blog")
+"""Cintel saves a grid with one of these top left cells, and all that it saved must come back."""
 
 _HEADINGS = {
     Meaning.PERSON: (

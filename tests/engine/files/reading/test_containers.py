@@ -6,9 +6,10 @@ import zipfile
 import openpyxl
 import polars as pl
 import pytest
+import xlwt
 
 from cintel_engine.errors import Cancelled, FileError, TooLargeError
-from cintel_engine.files.reading import limits
+from cintel_engine.files.reading import limits, workbook_sheet
 from cintel_engine.files.reading.read import read_bytes, read_table
 from cintel_engine.files.reading.result import BadCells, Question
 from cintel_engine.progress import Progress
@@ -119,6 +120,23 @@ def test_a_workbook_keeps_text_as_text_and_numbers_whole(read):
         read(xlsx(Scores={**cells, "B7": "Cy", "D7": "four"}), "club.xlsx")
 
 
+def test_a_workbook_of_excel_97(read):
+    book, data = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Scores")
+    for row, cells in enumerate([["Name", "Alien", "Up"], ["Zoë", 4, 3.5], ["007", None, 2]]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(data)
+    assert read(data.getvalue()).table.to_dict() == {"Zoë": {"Alien": 4, "Up": 3.5}, "007": {"Up": 2}}
+
+
+def test_a_large_workbook_reads_the_same_in_its_own_process(read, monkeypatch):
+    monkeypatch.setattr(workbook_sheet, "_QUICK_BYTES", 0)
+    assert read(xlsx(May={"B1": "x", "A2": "Ann", "B2": 1})).table.to_dict() == {"Ann": {"x": 1}}
+    with pytest.raises(FileError, match="damaged"):
+        read(zipped({"xl/workbook.xml": "<"}))
+
+
 def test_asks_which_sheet(read):
     data = xlsx(May={"B1": "x", "A2": "Ann", "B2": 1}, June={"B1": "x", "A2": "Ben", "B2": 2})
     with pytest.raises(Question) as asked:
@@ -144,6 +162,7 @@ def test_parquet_with_typed_columns(read):
         lambda: zipped({"ratings.csv": b"0" * 60_000_000}),
         lambda: xlsx(Far={"A1": 1, "XFD1048576": 2}),
         lambda: ods(ods_row(1, 2, 3, repeat=900_000_000)),
+        lambda: parquet(pl.DataFrame({"name": ["a" * 60_000_000], "x": [1]})),
         lambda: b"a" * (limits.LINE_CHARACTERS + 500_000),
         lambda: b"a," * (limits.COLUMNS + 1),
     ],

@@ -55,6 +55,8 @@ FORMS = {
     '"{""ImportId"":""s""}","{""ImportId"":""a""}","{""ImportId"":""b""}","{""ImportId"":""c""}"\n'
     "2026-03-01 09:00,Ann,4,3.5\n2026-03-01 09:05,Ben,2,\n",
     "SurveyMonkey": "Respondent,Rate these films,\n,Alien,Brazil\nAnn,4,3.5\nBen,2,\n",
+    "sections after gaps": "Name,Alien,Brazil\nSeniors,,\nAnn,4,3.5\n\nJuniors,,\nBen,2,\n",
+    "sections set off": "Name,Alien,Brazil\nSENIORS\nAnn,4,3.5\nJuniors:\nBen,2,\n",
     "JSON records": '[{"user": "Ann", "item": "Alien", "rating": 4}, {"user": "Ann", "item": "Brazil", '
     '"rating": 3.5}, {"user": "Ben", "item": "Alien", "rating": 2}]',
     "JSON lines": '{"name": "Ann", "Alien": 4, "Brazil": 3.5}\n{"name": "Ben", "Alien": 2, "Brazil": null}\n',
@@ -272,3 +274,44 @@ def test_any_text_gives_a_table_or_a_plain_refusal(pieces, layout, header):
         assert str(error).endswith((".", "?"))
     else:
         assert table.by_row.shape == (len(set(table.rows)), len(set(table.columns)))
+
+
+@pytest.mark.parametrize("top", ["Name,Alien\nCy,\n", "Name,Alien\nJD,\n", ",Alien\nNASA,\n"])
+def test_someone_with_no_ratings_is_no_section_label(read, top):
+    assert len(read(top + "Ann,4\nBen,2\n").table.rows) == 3
+
+
+@pytest.mark.parametrize("header", ["", "Name,Wishes\n", "Name,Wish 1,Wish 2,Wish 3\n"])
+def test_each_line_may_be_a_name_and_a_list(read, header):
+    reading = read(header + "Ann,bike,boat\nBen,kite,bike,drum\nCy,boat\n")
+    wishes = {name: set(items) for name, items in reading.table.to_dict().items()}
+    assert wishes == {"Ann": {"bike", "boat"}, "Ben": {"kite", "bike", "drum"}, "Cy": {"boat"}}
+    assert reading.table.kind is Kind.COUNTS and not reading.clean and not reading.lossless
+
+
+@pytest.mark.parametrize("line", ["{0},{1},{2}", "{1},{0},{2}"])
+def test_titles_are_the_items_in_either_order(read, line):
+    ratings = [("Ann", "The Fly", 4), ("Ann", "Up (2009)", 3), ("Ben", "The Fly", 2)]
+    reading = read("\n".join(line.format(*rating) for rating in ratings))
+    assert reading.table.rows == ("Ann", "Ben")
+    assert f"column {int(line[1]) + 1} was taken as the people" in reading.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łukasz Wiśniewski", "Małgorzata Dąbrowska", "Paweł Żółkiewski", "Michał Woźniak"]),
+        ("cp1250", ["Jiří Dvořák", "Tomáš Černý", "Zdeněk Růžička", "Kateřina Šťastná"]),
+        ("cp1252", ["Hélène", "José Muñoz", "Søren", "Jürgen"]),
+    ],
+)
+def test_central_european_names_are_told_from_western(read, encoding, names):
+    text = "Name,Alien,Up\n" + "".join(f"{name},4,3\n" for name in names)
+    assert list(read(text.encode(encoding)).table.rows) == names
+
+
+def test_many_more_names_than_the_cache_holds_stay_apart(read):
+    ratings = {f"P{at}": {f"F{at * 7 % 1999}": at % 5 + 1} for at in range(3000)}
+    lines = [f"{name},{film},{mark}" for name, rated in ratings.items() for film, mark in rated.items()]
+    with patch.object(text_sheet, "_BLOCK", 2000):
+        assert read("\n".join(["user,item,rating", *lines, *lines])).table.to_dict() == ratings
