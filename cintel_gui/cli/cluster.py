@@ -3,24 +3,36 @@
 import argparse
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from cintel_engine.arrays import Ints
 from cintel_engine.cluster import export
-from cintel_engine.cluster.analysis import KMeans, Prepared, build_tree, describe_groups, kmeans, prepare
+from cintel_engine.cluster.analysis import (
+    Group,
+    KMeans,
+    Prepared,
+    build_tree,
+    describe_groups,
+    kmeans,
+    prepare,
+)
 from cintel_engine.cluster.settings import ClusterSettings, Linkage, Scaling, default_settings, linkages_for
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.errors import CintelError
 from cintel_engine.files.atomic import atomic_write
 from cintel_engine.files.listings import write_listing
 from cintel_engine.phrases import counted
+from cintel_engine.progress import UNWATCHED
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.table import Table
 from cintel_gui.cli.common import non_negative_int, notice, positive_int, print_listing
 from cintel_gui.cli.table_options import add_table_arguments, load_table
 from cintel_gui.figures.clusters.kinds import FigureKind
 
-_FIGURES = {kind.name.lower(): kind for kind in FigureKind}
+Described = Callable[[], list[Group]]
+
+_FIGURES = [kind.name.lower() for kind in FigureKind]
 _TREE_FILES = ("merges", "newick", "text")
 _OUTPUTS = (*_TREE_FILES, "out", "summary", "image")
 _FIGURE_OPTIONS = ("width_cm", "height_cm", "dpi", "title", "quality")
@@ -74,12 +86,17 @@ def run(arguments: argparse.Namespace) -> None:
         notice(text)
     if isinstance(result, Tree):
         _write_tree(result, prepared.table.rows, arguments)
-    _write_groups(prepared, groups, result.order, arguments)
+    rows, described = prepared.table.rows, cache(partial(describe_groups, prepared, groups))
+    if arguments.out:
+        group_names = [group.name for group in described()]
+        write_listing(export.groups_listing(rows, groups, result.order, group_names), arguments.out)
+    if arguments.summary:
+        write_listing(export.summary_listing(rows, described()), arguments.summary)
     if arguments.image:
-        for text in _draw(prepared, result, count, arguments):
+        for text in _draw(prepared, result, count, described, arguments):
             if text not in told:
                 notice(text)
-    print_listing(export.groups_listing(prepared.table.rows, groups, result.order))
+    print_listing(export.groups_listing(rows, groups, result.order))
 
 
 def _number(least: float, most: float, kind: type[float] | type[int] = float) -> Callable[[str], float]:
@@ -97,6 +114,8 @@ def _check(arguments: argparse.Namespace) -> None:
     if arguments.kmeans:
         for name in given.intersection([*_TREE_FILES, "cut"]):
             raise CintelError(f"--{name} needs a tree, and k-means makes none.")
+        if _figure_kind(arguments).needs_tree:
+            raise CintelError("k-means makes no tree. Its figures are the heat map, the map and the k chart.")
     if not arguments.image and given.intersection([*_FIGURE_OPTIONS, "figure", "column_tree"]):
         raise CintelError("The figure options need --image, which names the file to draw.")
     if arguments.column_tree and arguments.figure != "heatmap":
@@ -149,24 +168,27 @@ def _write_tree(tree: Tree, names: tuple[str, ...], arguments: argparse.Namespac
                 file.write(as_text(tree, names).encode())
 
 
-def _write_groups(prepared: Prepared, groups: Ints, order: Ints, arguments: argparse.Namespace) -> None:
-    if not (arguments.out or arguments.summary):
-        return
-    described, names = describe_groups(prepared, groups), prepared.table.rows
-    if arguments.out:
-        group_names = [group.name for group in described]
-        write_listing(export.groups_listing(names, groups, order, group_names), arguments.out)
-    if arguments.summary:
-        write_listing(export.summary_listing(names, described), arguments.summary)
-
-
-def _draw(prepared: Prepared, result: Tree | KMeans, count: int, arguments: argparse.Namespace) -> list[str]:
-    from cintel_gui.figures.clusters.scene import save_cluster_figure
+def _draw(
+    prepared: Prepared, result: Tree | KMeans, count: int, described: Described, arguments: argparse.Namespace
+) -> list[str]:
+    """Returns notices for the user."""
+    from cintel_gui.figures.clusters.scene import MOST_NAMED_GROUPS, Scene
+    from cintel_gui.figures.export import save_figure, start_without_window
     from cintel_gui.figures.sheet import ExportOptions
 
-    kind = _FIGURES[arguments.figure or ("map" if arguments.kmeans else "dendrogram")]
+    start_without_window()
+    kind, scene = _figure_kind(arguments), Scene.of(prepared, result, count)
+    if kind is not FigureKind.KCHART and 1 < count <= MOST_NAMED_GROUPS:
+        scene = scene.marked(names=dict(enumerate(group.name for group in described())))
+    if not kind.needs_tree:
+        scene = scene.with_part(scene.missing_part(kind, arguments.column_tree, UNWATCHED))
+    figure = scene.figure(kind)
+    assert figure is not None
     asked = {name: getattr(arguments, name) for name in _FIGURE_OPTIONS}
     options = ExportOptions(**{name: value for name, value in asked.items() if value is not None})
-    return save_cluster_figure(
-        kind, arguments.image, prepared, result, options, count=count, column_tree=arguments.column_tree
-    )
+    fitting = save_figure(figure, arguments.image, options)
+    return [text for text in scene.notices(kind) if text not in fitting] + [fitting] * bool(fitting)
+
+
+def _figure_kind(arguments: argparse.Namespace) -> FigureKind:
+    return FigureKind[(arguments.figure or ("map" if arguments.kmeans else "dendrogram")).upper()]

@@ -24,11 +24,11 @@ from cintel_gui.figures.clusters.dendrogram_layout import (
     Span,
 )
 from cintel_gui.figures.clusters.heat import Heat
-from cintel_gui.figures.clusters.labels import size_and_step, spaced, thinning_notice, wrapped
+from cintel_gui.figures.clusters.labels import size_and_step, spaced, thinning_notice
 from cintel_gui.figures.clusters.marks import Marks, by_colour
 from cintel_gui.figures.clusters.outline import Branches, Outline, runs
 from cintel_gui.figures.figure import Figure
-from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, number_text, text_width
+from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, number_text, text_width, wrapped
 
 NOTE_PITCH = 13
 
@@ -146,10 +146,12 @@ class Dendrogram(Figure):
         canvas.rules([(heights.end, y, heights.start, y), *((x, y - 3, x, y) for x, _ in ticks)], style.muted)
         for x, text in ticks:
             canvas.text(x, y - 11, text, style.muted, align=Align.CENTRE, size=SMALL_SIZE)
-        middle, width = (heights.start + heights.end) / 2, heights.start - heights.end + 3 * PAD
-        canvas.text(
-            middle, y - 27, self.axis_title, style.muted, align=Align.CENTRE, width=width, size=SMALL_SIZE
-        )
+        # Over a narrow tree the title runs on above the cells or, beside a column tree, takes two lines.
+        left, is_beside = layout.body.left(), self.heat and self.heat.columns.branches
+        room = (layout.columns.start if is_beside else layout.labels_left) - left
+        for number, line in enumerate(reversed(wrapped(self.axis_title, room, 2 if is_beside else 1))):
+            x = max((heights.start + heights.end - text_width(line, SMALL_SIZE)) / 2, left)
+            canvas.text(x, y - 27 - number * NOTE_PITCH, line, style.muted, width=room, size=SMALL_SIZE)
 
     def _paint_cut(self, canvas: Canvas, layout: Layout, x: float) -> None:
         colour = canvas.style.accent if self.on_screen else canvas.style.muted
@@ -196,7 +198,7 @@ class Dendrogram(Figure):
             canvas.boxes(boxes[chosen], colour)
         for group, top, bottom in zip(groups[named].tolist(), tops[named], bottoms[named], strict=True):
             room, most = layout.groups_room, min(max(int((bottom - top) / LINE_HEIGHT), 1), 6)
-            lines = wrapped(self.marks.title(group), room, most, SMALL_SIZE)
+            lines = wrapped(self.marks.title(group), room, most)
             for number, line in enumerate(lines):
                 y = (top + bottom) / 2 + (number - (len(lines) - 1) / 2) * (LINE_HEIGHT - 1)
                 canvas.text(layout.groups_left + 8, y, line, width=room, size=SMALL_SIZE)
@@ -231,6 +233,14 @@ class Dendrogram(Figure):
         with canvas.clipped(cells):
             heat_painting.paint_cells(canvas, heat, self.outline, layout.lines, columns)
         bottom = min(body.bottom(), layout.lines.at(len(self.outline)))
+        # Values near the background's colour would otherwise leave the cells without an edge.
+        corners = [
+            (columns.start, body.top()),
+            (columns.end, body.top()),
+            (columns.end, bottom),
+            (columns.start, bottom),
+        ]
+        canvas.rules(np.hstack([corners, np.roll(corners, 1, axis=0)]), canvas.style.grid)
         heat_painting.paint_column_labels(canvas, heat, columns, bottom, layout.footer_room)
         heat_painting.paint_legend(canvas, heat, layout.labels_left + 6, body.top() - 2)
         if branches := heat.columns.branches:

@@ -14,7 +14,7 @@ class FigureKind(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"heatmap": "Heat map", "kchart": "Choose k"}.get(self, self.capitalize())
+        return {"heatmap": "Heat Map", "kchart": "Choose k"}.get(self, self.capitalize())
 
     @property
     def needs_tree(self) -> bool:

@@ -28,16 +28,20 @@ class Ground:
         for row, bits in enumerate(rows):
             _block(self._dots, row - self._reach, row + self._reach, bits)
 
-    def free_place(self, x: float, y: float, width: float, over_dots: bool) -> QRectF | None:
-        """The first for a label beside the dot at (x, y)."""
+    def free_place(self, x: float, y: float, width: float, may_cover_dots: bool) -> QRectF | None:
+        """For a label beside the dot at (x, y): the first that covers nothing, if there is one."""
+        over_dots = None
         for left, top in self._beside(x - self._left, y - self._top, width):
             if left < 0 or top < 0 or left + width > self._width or top + LABEL_HEIGHT > self._height:
                 continue
             row, bits = int(top / CELL), _bits(left, left + width)
-            near = bits << self._reach | bits >> self._reach
-            if not (self._labels[row] & bits or (self._dots[row] & near and not over_dots)):
-                return QRectF(self._left + left, self._top + top, width, LABEL_HEIGHT)
-        return None
+            is_clear = not self._dots[row] & (bits << self._reach | bits >> self._reach)
+            if (is_clear or may_cover_dots) and not self._labels[row] & bits:
+                box = QRectF(self._left + left, self._top + top, width, LABEL_HEIGHT)
+                if is_clear:
+                    return box
+                over_dots = over_dots or box
+        return over_dots
 
     def take(self, box: QRectF) -> None:
         left, top = box.left() - self._left, box.top() - self._top

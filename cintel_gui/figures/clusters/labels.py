@@ -58,15 +58,3 @@ def spaced(start: int, stop: int, step: int, favoured: Ints) -> list[int]:
     blocked = {near for place in chosen for near in (place // step, -(-place // step))}
     free = (number * step for number in range(-(-start // step), -(-stop // step)) if number not in blocked)
     return sorted([*chosen, *free])
-
-
-def wrapped(text: str, width: float, most_lines: int, size: int) -> list[str]:
-    """Broken at spaces. The last line takes what is left, and may need shortening."""
-    lines = [""]
-    for word in text.split():
-        longer = f"{lines[-1]} {word}".strip()
-        if lines[-1] and len(lines) < most_lines and text_width(longer, size) > width:
-            lines.append(word)
-        else:
-            lines[-1] = longer
-    return lines

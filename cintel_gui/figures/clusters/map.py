@@ -96,14 +96,15 @@ class MapFigure(PlaneFigure):
         self.paint_notes(canvas, area, self.rows, "Multidimensional scaling", stress)
 
     def _layers(self, rows: Ints, points: Floats, style: Style) -> list[tuple[Floats, QColor, float]]:
-        """Dots in the order of drawing: the selected ones come last, and are ringed."""
+        """Dots in the order of drawing: the selected ones come last, ringed unless they are a mass."""
         groups, selected = self.marks.groups[rows], self.marks.selected[rows]
 
         def coloured(among: Flags, opacity: float) -> Iterator[tuple[Floats, QColor, float]]:
             for colour, chosen in by_colour(groups, style):
                 yield points[np.flatnonzero(chosen & among)], faded(colour, opacity), self._radius
 
-        rings = points[np.flatnonzero(selected)], QColor(style.text), self._radius + 1.2
+        ringed = np.flatnonzero(selected & (selected.sum() <= MOST_ROUND_DOTS))
+        rings = points[ringed], QColor(style.text), self._radius + 1.2
         return [*coloured(~selected, 0.45 if selected.any() else 0.9), rings, *coloured(selected, 1)]
 
     def placed_labels(self, area: QRectF) -> Iterator[PlacedLabel]:
@@ -118,11 +119,11 @@ class MapFigure(PlaneFigure):
         turns = np.argsort(_crowding(points), kind="stable")
         favoured = turns[self.marks.selected[rows][turns]][:FEW].tolist()
         for turn in dict.fromkeys([*favoured, *turns[:tries].tolist()]):
-            row, (x, y), over_dots = int(rows[turn]), points[turn].tolist(), turn in favoured
+            row, (x, y), may_cover = int(rows[turn]), points[turn].tolist(), turn in favoured
             # Measuring text is slow, and most labels would have no room even if they were narrower.
-            if ground.free_place(x, y, 0.85 * min(float(self.labels.rough_widths[row]), longest), over_dots):
+            if ground.free_place(x, y, 0.85 * min(float(self.labels.rough_widths[row]), longest), may_cover):
                 text = shortened(self._label(row), longest, SMALL_SIZE)
-                if box := ground.free_place(x, y, text_width(text, SMALL_SIZE), over_dots):
+                if box := ground.free_place(x, y, text_width(text, SMALL_SIZE), may_cover):
                     ground.take(box)
                     yield PlacedLabel(row, text, box)
 
@@ -136,4 +137,4 @@ def _crowding(points: Floats) -> NDArray[np.uint8]:
     """How many share each point's square, as bytes, which sort quickly."""
     x, y = (points.T / 30).astype(np.int64)
     square = y * (x.max(initial=0) + 1) + x
-    return np.bincount(square).clip(max=255).astype(np.uint8)[square]
+    return np.asarray(np.bincount(square).clip(max=255)[square], np.uint8)

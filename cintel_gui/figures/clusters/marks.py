@@ -8,9 +8,8 @@ from PySide6.QtCore import QRectF
 
 from cintel_engine.arrays import Flags, Ints
 from cintel_gui.figures.canvas import Canvas
-from cintel_gui.figures.clusters.labels import wrapped
 from cintel_gui.figures.style import Style
-from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE
+from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, wrapped
 
 KEY_WIDTH = 190
 
@@ -61,7 +60,7 @@ def paint_key(canvas: Canvas, area: QRectF, marks: Marks, groups: Ints) -> None:
     y = area.top() + LINE_HEIGHT
     most_lines = int(np.clip((area.height() / len(groups) - 10) // LINE_HEIGHT, 1, 3))
     for done, group in enumerate(groups.tolist()):
-        lines = wrapped(marks.title(group), area.width() - 18, most_lines, SMALL_SIZE)
+        lines = wrapped(marks.title(group), area.width() - 18, most_lines)
         if y + len(lines) * LINE_HEIGHT > area.bottom() - LINE_HEIGHT and done < len(groups) - 1:
             more = f"and {len(groups) - done:,} more"
             canvas.text(area.left() + 16, y, more, canvas.style.muted, size=SMALL_SIZE)

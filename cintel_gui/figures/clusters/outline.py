@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,15 +54,12 @@ class Branches:
         return np.extract(self.stop[forks] - self.first[forks] == 1, forks)
 
     @cached_property
-    def _by_parent_span(self) -> tuple[Ints, Ints]:
-        spans = (self.stop - self.first)[self.tree.parent[self.nodes]]
-        order = np.argsort(spans, kind="stable")
-        return self.nodes[order], spans[order]
+    def _parent_spans(self) -> Ints:
+        return (self.stop - self.first)[self.tree.parent[self.nodes]]
 
     def elbows(self, first: float, stop: float, grain: float) -> Elbows:
         """What shows of these lines. A branch of fewer than `grain` lines becomes a single stroke."""
-        nodes, parent_spans = self._by_parent_span
-        nodes = nodes[np.searchsorted(parent_spans, grain) :]
+        nodes = self.nodes[self._parent_spans >= math.ceil(grain)]
         parents = self.tree.parent[nodes]
         seen = (self.stop[parents] > first) & (self.first[parents] < stop)
         nodes, parents = nodes[seen], parents[seen]

@@ -8,10 +8,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_gui.figures.canvas import Canvas
-from cintel_gui.figures.clusters.labels import wrapped
 from cintel_gui.figures.clusters.marks import KEY_WIDTH, Marks, paint_key
 from cintel_gui.figures.figure import Figure
-from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE
+from cintel_gui.figures.text import LINE_HEIGHT, SMALL_SIZE, wrapped
 
 MOST_ZOOM = 500.0
 
@@ -53,7 +52,7 @@ class PlaneFigure(Figure):
     def paint_notes(self, canvas: Canvas, area: QRectF, rows: Ints, *notes: str) -> None:
         """Beside the field: the key to these rows' groups, and under it how to read the figure."""
         side = area.adjusted(self.field(area).width() + 8, 0, -4, 0)
-        lines = [line for note in notes if note for line in wrapped(note, side.width(), 3, SMALL_SIZE)]
+        lines = [line for note in notes if note for line in wrapped(note, side.width(), 3)]
         key = side.adjusted(0, 0, 0, -(len(lines) + 0.5) * LINE_HEIGHT)
         paint_key(canvas, key, self.marks, np.flatnonzero(np.bincount(self.marks.groups[rows])))
         for number, line in enumerate(lines):

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from cintel_engine.cluster.analysis import Prepared, describe_groups, k_chart, scale_to_map
+from cintel_engine.cluster.analysis import Prepared, k_chart, scale_to_map
 from cintel_engine.cluster.results import KChart, KMeans, Map
 from cintel_engine.cluster.settings import Linkage
 from cintel_engine.cluster.tree import Tree
-from cintel_engine.errors import CintelError
-from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.progress import Progress
 from cintel_gui.figures.clusters.circle import Circle
 from cintel_gui.figures.clusters.dendrogram import Dendrogram
 from cintel_gui.figures.clusters.heat import Heat
@@ -22,9 +21,7 @@ from cintel_gui.figures.clusters.labels import Labels
 from cintel_gui.figures.clusters.map import MapFigure
 from cintel_gui.figures.clusters.marks import Marks
 from cintel_gui.figures.clusters.outline import Outline
-from cintel_gui.figures.export import check_figure_path, save_figure, start_without_window
 from cintel_gui.figures.figure import Figure
-from cintel_gui.figures.sheet import ExportOptions
 
 MOST_NAMED_GROUPS = 500
 
@@ -93,34 +90,8 @@ class Scene:
         part = self.map if kind is FigureKind.MAP else self.chart if kind is FigureKind.KCHART else None
         return list(part.notices) if part else []
 
+    def marked(self, **changes: Any) -> Scene:
+        return replace(self, marks=replace(self.marks, **changes))
+
     def unselected(self) -> Scene:
-        return replace(self, marks=replace(self.marks, selected=np.zeros_like(self.marks.selected)))
-
-
-def save_cluster_figure(
-    kind: FigureKind,
-    path: Path,
-    prepared: Prepared,
-    result: Tree | KMeans,
-    options: ExportOptions,
-    *,
-    count: int | None = None,
-    column_tree: bool = False,
-    progress: Progress = UNWATCHED,
-) -> list[str]:
-    """Make a figure without a window, a tree being cut into `count` groups. Returns notices for the user."""
-    check_figure_path(path)
-    if kind.needs_tree and isinstance(result, KMeans):
-        raise CintelError("k-means makes no tree. Its figures are the heat map, the map and the k chart.")
-    start_without_window()
-    scene = Scene.of(prepared, result, count)
-    if kind is not FigureKind.KCHART and 1 < scene.marks.count <= MOST_NAMED_GROUPS:
-        groups = describe_groups(prepared, scene.marks.groups, progress)
-        names = {number: group.name for number, group in enumerate(groups)}
-        scene = replace(scene, marks=replace(scene.marks, names=names))
-    if scene.figure(kind) is None:
-        scene = scene.with_part(scene.missing_part(kind, column_tree, progress))
-    figure = scene.figure(kind)
-    assert figure is not None
-    fitting = save_figure(figure, path, options, progress)
-    return [notice for notice in scene.notices(kind) if notice not in fitting] + [fitting] * bool(fitting)
+        return self.marked(selected=np.zeros_like(self.marks.selected))

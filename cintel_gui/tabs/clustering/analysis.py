@@ -76,11 +76,8 @@ class Analysis(QObject):
     @property
     def count(self) -> int | None:
         """The number of groups on show, or else the number asked for."""
-        return (
-            self.scene.marks.count
-            if self.scene and not self._jobs.is_running(MAIN_JOB)
-            else self.choices.count
-        )
+        is_current = not self._jobs.is_running(MAIN_JOB)
+        return self.scene.marks.count if self.scene and is_current else self.choices.count
 
     @property
     def suggested_count(self) -> int | None:
@@ -106,12 +103,8 @@ class Analysis(QObject):
             advice = "Open a table, type one in the Ratings tab, or build one in the Feeds tab."
             self._wait(Waiting("There is nothing to cluster yet", advice))
             return
-        self._start(
-            PLAN_JOB,
-            "Reading the table",
-            partial(work.plan, self._document.table, self.choices),
-            self._planned,
-        )
+        plan = partial(work.plan, self._document.table, self.choices)
+        self._start(PLAN_JOB, "Reading the table", plan, self._planned)
 
     def run(self) -> None:
         if self.scene:
@@ -199,7 +192,7 @@ class Analysis(QObject):
 
     def _finish(self, scene: Scene) -> None:
         if self.scene:
-            scene = replace(scene, marks=replace(scene.marks, selected=self.scene.marks.selected))
+            scene = scene.marked(selected=self.scene.marks.selected)
         self.description = None
         self.exploration.show(scene)
         self._describe()

@@ -48,4 +48,5 @@ class Choices:
 def _settings(values: Mapping[str, Any]) -> ClusterSettings:
     kinds = {"measure": Measure, "scaling": Scaling, "linkage": Linkage}
     known = {each.name: values[each.name] for each in fields(ClusterSettings) if each.name in values}
-    return ClusterSettings(**known | {name: kind(values[name]) for name, kind in kinds.items()})
+    known.update({name: kind(values[name]) for name, kind in kinds.items()})
+    return ClusterSettings(**known)

@@ -30,8 +30,8 @@ class Commands(QObject):
         self.menu.addSeparator()
         self.zoom_in = self._add("Zoom &In", partial(self._zoom, ZOOM_STEP), "+", "=", "Ctrl++", "Ctrl+=")
         self.zoom_out = self._add("Zoom O&ut", partial(self._zoom, 1 / ZOOM_STEP), "-", "Ctrl+-")
-        self.widen = self._add("Wi&den", partial(self._zoom_across, ZOOM_STEP), ".")
-        self.narrow = self._add("&Narrow", partial(self._zoom_across, 1 / ZOOM_STEP), ",")
+        self.widen = self._add("", partial(self._zoom_across, ZOOM_STEP), ".")
+        self.narrow = self._add("", partial(self._zoom_across, 1 / ZOOM_STEP), ",")
         self.fit = self._add("Fi&t to Window", self._fit, "0", "Ctrl+0")
         for action, caption, tip in (
             (self.zoom_in, " + ", "Zoom in (+, or Ctrl and the wheel)"),
@@ -52,7 +52,8 @@ class Commands(QObject):
         self.deselect.setEnabled(len(exploration.selection) > 0)
         for action in (self.zoom_in, self.zoom_out, self.fit):
             action.setEnabled(exploration.scene is not None and kind is not FigureKind.KCHART)
-        for action in (self.widen, self.narrow):
+        for action, verb in ((self.widen, "Wi&den"), (self.narrow, "&Narrow")):
+            action.setText(f"{verb} {'Columns' if kind is FigureKind.HEATMAP else 'Distance Axis'}")
             action.setVisible(kind in (FigureKind.DENDROGRAM, FigureKind.HEATMAP))
 
     def _add(self, text: str, act: Callable[[], None], *keys: str) -> QAction:

@@ -75,7 +75,7 @@ class Exploration(QObject):
             before = self.scene.marks.selected
             selected = before.copy() if toggle else np.zeros_like(before)
             selected[rows] = not (toggle and before[rows].all())
-            self.show(replace(self.scene, marks=replace(self.scene.marks, selected=selected)))
+            self.show(self.scene.marked(selected=selected))
 
     def clear_selection(self) -> None:
         self.select(np.empty(0, np.int64))
@@ -94,7 +94,7 @@ class Exploration(QObject):
 
     def name_groups(self, names: Mapping[int, str]) -> None:
         if self.scene:
-            self.show(replace(self.scene, marks=replace(self.scene.marks, names=names)))
+            self.show(self.scene.marked(names=names))
 
     def cut_at(self, height: float) -> None:
         if self.tree:

@@ -1,11 +1,13 @@
 """The Export menu: the figure, the groups and the tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from cintel_engine.cluster.export import groups_listing, indented_text, merges_listing, newick
+from cintel_engine.cluster.tree import Tree
 from cintel_engine.files.atomic import atomic_write
 from cintel_engine.listing import Listing
 from cintel_engine.progress import Progress
@@ -29,8 +31,12 @@ class ExportMenu(QMenu):
         self.groups_action = self.addAction("&Groups as CSV or Excel…", self._export_groups)
         self.folders_action = self.addAction("Groups as &OPML Folders…", self._export_folders)
         self.addSeparator()
-        self.newick_action = self.addAction("Tree as &Newick…", self._export_newick)
-        self.text_action = self.addAction("Tree as &Indented Text…", self._export_text)
+        self.newick_action = self.addAction(
+            "Tree as &Newick…", partial(self._export_tree, "tree.nwk", "Newick (*.nwk)", newick)
+        )
+        self.text_action = self.addAction(
+            "Tree as &Indented Text…", partial(self._export_tree, "tree.txt", "Text (*.txt)", indented_text)
+        )
         self.merges_action = self.addAction("Tree as SciPy &Merge Table…", self._export_merges)
         self.aboutToShow.connect(self._offer_what_applies)
 
@@ -70,16 +76,9 @@ class ExportMenu(QMenu):
                 groups[folders[scene.marks.groups[row]]].append(scene.prepared.table.rows[row])
             self._save_bytes("folders.opml", "OPML (*.opml)", lambda: groups_as_opml(groups, feeds))
 
-    def _export_newick(self) -> None:
+    def _export_tree(self, name: str, kind: str, as_text: Callable[[Tree, Sequence[str]], str]) -> None:
         if (tree := self._analysis.exploration.tree) and (scene := self._analysis.scene):
-            self._save_bytes(
-                "tree.nwk", "Newick (*.nwk)", lambda: newick(tree, scene.prepared.table.rows).encode()
-            )
-
-    def _export_text(self) -> None:
-        if (tree := self._analysis.exploration.tree) and (scene := self._analysis.scene):
-            rows = scene.prepared.table.rows
-            self._save_bytes("tree.txt", "Text (*.txt)", lambda: indented_text(tree, rows).encode())
+            self._save_bytes(name, kind, lambda: as_text(tree, scene.prepared.table.rows).encode())
 
     def _export_merges(self) -> None:
         if tree := self._analysis.exploration.tree:

@@ -1,6 +1,6 @@
 """The groups, and the members of the chosen group or selection."""
 
-from textwrap import shorten
+from itertools import accumulate
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -28,7 +28,7 @@ from cintel_gui.widgets.listing import ListingView
 from cintel_gui.widgets.table_view import PADDING, TableView
 from cintel_gui.widgets.text import buddy_label, muted_label
 
-MOST_FEATURE_LETTERS = 150
+MOST_FEATURE_LETTERS = 130
 
 
 class GroupsPanel(QWidget):
@@ -175,6 +175,6 @@ class GroupsPanel(QWidget):
 def _set_apart(features: tuple[str, ...], noun: str) -> str:
     if not features:
         return "Nothing sets this group apart."
-    return (
-        f"Set apart by these {noun}: {shorten(' · '.join(features), MOST_FEATURE_LETTERS, placeholder='…')}"
-    )
+    lengths = accumulate(map(len, features))
+    shown = features[: max(sum(length <= MOST_FEATURE_LETTERS for length in lengths), 1)]
+    return f"Set apart by these {noun}: {' · '.join(shown)[: 2 * MOST_FEATURE_LETTERS]}"

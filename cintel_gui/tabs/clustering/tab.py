@@ -80,6 +80,8 @@ class ClusteringTab(Tab):
             notices.append(f"{table.row_noun.counted(len(table.rows))} by {columns}.")
             if shown < len(table.rows):
                 notices.append(f"Showing a branch of {shown:,}; Backspace shows the whole tree.")
+            elif len(scene.outline) < shown:
+                notices.append("Some branches are collapsed; Backspace shows the whole tree.")
             if self.analysis.kind is FigureKind.KCHART:
                 notices.append("Click the k where the distance bends or the silhouette peaks.")
             notices += [*scene.prepared.notices, *scene.result.notices, *scene.notices(self.analysis.kind)]

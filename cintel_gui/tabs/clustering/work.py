@@ -7,7 +7,7 @@ import numpy as np
 
 from cintel_engine.arrays import Ints
 from cintel_engine.cluster.analysis import Prepared, build_tree, describe_groups, k_chart, kmeans, prepare
-from cintel_engine.cluster.results import Group
+from cintel_engine.cluster.results import Group, KChart
 from cintel_engine.cluster.settings import ClusterSettings, default_settings
 from cintel_engine.progress import Progress
 from cintel_engine.search import prepare_search
@@ -46,11 +46,7 @@ def analyse(table: Table, settings: ClusterSettings, choices: Choices, progress:
     prepare_search(prepared.table.rows)
     rest = progress.part(0.05, 1)
     if settings.kmeans:
-        chart = None if choices.count else k_chart(prepared, rest.part(0, 0.8))
-        count = chart.suggested_count if chart else choices.count
-        return replace(
-            Scene.of(prepared, kmeans(prepared, count, rest.part(0.8 if chart else 0, 1))), chart=chart
-        )
+        return _by_kmeans(prepared, choices.count, None, rest)
     tree = build_tree(prepared, rest)
     scene = Scene.of(prepared, tree, choices.count)
     still_holds = choices.cut is not None and tree.count_at(choices.cut) == scene.marks.count
@@ -59,9 +55,14 @@ def analyse(table: Table, settings: ClusterSettings, choices: Choices, progress:
 
 def regroup(scene: Scene, count: int | None, progress: Progress) -> Scene:
     """k-means again with another k, keeping what does not depend on it."""
-    chart = scene.chart or (None if count else k_chart(scene.prepared, progress))
-    result = kmeans(scene.prepared, count or (chart.suggested_count if chart else None), progress)
-    return replace(Scene.of(scene.prepared, result), map=scene.map, chart=chart)
+    return replace(_by_kmeans(scene.prepared, count, scene.chart, progress), map=scene.map)
+
+
+def _by_kmeans(prepared: Prepared, count: int | None, chart: KChart | None, progress: Progress) -> Scene:
+    if count is None:
+        chart, progress = chart or k_chart(prepared, progress.part(0, 0.8)), progress.part(0.8, 1)
+        count = chart.suggested_count
+    return replace(Scene.of(prepared, kmeans(prepared, count, progress)), chart=chart)
 
 
 def describe(prepared: Prepared, groups: Ints, progress: Progress) -> Description:

@@ -91,7 +91,7 @@ def test_k_means_takes_its_count_from_the_chart(qtbot, tab, choose, show_view, s
     qtbot.mouseClick(tab.views.chart_view, LEFT, pos=QPoint(tab.views.chart_view.width() - 20, 100))
     settle()
     assert tab.groups_panel.groups_model.rowCount() == tab.views.chart_view.figure.chosen == 12
-    show_view(tab, "Heat map")
+    show_view(tab, "Heat Map")
     assert tab.views.tree_view.figure.outline.order.tolist() == tab.analysis.scene.result.order.tolist()
 
 

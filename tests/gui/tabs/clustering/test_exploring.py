@@ -66,7 +66,7 @@ def test_widening_magnifies_the_heights_or_the_columns(qtbot, open_table, show_v
     view, tallest = tab.views.tree_view, tab.views.tree_view.geometry_now.heights.high
     press(qtbot, view, Key.Key_Period)
     assert view.geometry_now.heights.high == pytest.approx(tallest / 1.5)
-    show_view(tab, "Heat map")
+    show_view(tab, "Heat Map")
     press(qtbot, view, Key.Key_0, Key.Key_Period)
     assert (view.geometry_now.heights.high, view.figure.column_span.count) == (tallest, 60)
 
