@@ -14,7 +14,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.inputs import SHARED_DATA
 from cintel_engine.files.reading.read import read_table
 from cintel_engine.recommend.evaluation import Exam, MostRated
-from cintel_engine.recommend.holdout import LIST_LENGTH, keep_cells
+from cintel_engine.recommend.holdout import LIST_LENGTH
+from cintel_engine.recommend.matrices import keep_cells
 from cintel_engine.recommend.methods import make_recommender
 from cintel_engine.recommend.scale import Scale
 from cintel_engine.recommend.settings import Settings
@@ -117,7 +118,7 @@ def our_error(exam, method):
     errors = []
     for rows in np.array_split(np.arange(len(exam.known.rows)), 50):
         hidden = exam.hidden[rows].tocoo()
-        errors.append(method.scores(rows).predicted[hidden.row, hidden.col] - hidden.data)
+        errors.append(method.scores(rows).predicted(hidden.row, hidden.col) - hidden.data)
     return np.sqrt(np.mean(np.concatenate(errors) ** 2))
 
 

@@ -3,14 +3,16 @@
 score = Σ liking(rated item) × weight(rated item → item) + popularity term + predicted-rating term
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.learning.ease import add_head_scores
 from cintel_engine.recommend.learning.model import Model
+from cintel_engine.recommend.learning.products import product
 from cintel_engine.recommend.recommender import Explanation, Scores
 from cintel_engine.sparse import cell_rows
 from cintel_engine.table import Table
@@ -50,19 +52,17 @@ class Best:
     def scores(self, rows: Ints, progress: Progress = UNWATCHED) -> Scores:
         model, ratings = self.model, self._ratings(rows)
         liking = model.scale.liking_matrix(ratings)
-        predicted = self._predicted(ratings)
         score = self._evidence(liking)
-        for term in self._general_terms(liking, predicted).values():
+        for term in self._general_terms(ratings, liking).values():
             score += term
         # For a group: a member who disliked an item must not count in its favour.
         own = (cell_rows(liking), liking.indices)
         score[own] = np.minimum(score[own], liking.data)
         if not self._same_items:
             score = np.where(self._places < 0, np.nan, score[:, self._places])
-            predicted = None if predicted is None else predicted[:, self._places]
         score[:, self._raters == 0] = np.nan
         support = np.broadcast_to(self._raters, score.shape)
-        return Scores(score, score if predicted is None else predicted, support)
+        return Scores(score, support, self._predictor(ratings))
 
     def explain(self, row: int, item: int, progress: Progress = UNWATCHED) -> Explanation:
         model, ratings, place = self.model, self._ratings(np.array([row])), self._places[item]
@@ -71,7 +71,7 @@ class Best:
         order = np.argsort(-np.abs(parts), kind="stable")[: np.count_nonzero(parts)]
         shown, rest = order[:REASONS_SHOWN], order[REASONS_SHOWN:]
         shown = shown[np.argsort(-parts[shown], kind="stable")]
-        general = self._general_terms(liking, self._predicted(ratings))
+        general = self._general_terms(ratings, liking)
         others = {counted(len(rest), "smaller reason"): parts[rest].sum()} if len(rest) else {}
         others |= {reason: term[0, place] for reason, term in general.items()}
         adds = np.append(parts[shown], list(others.values()))
@@ -118,7 +118,7 @@ class Best:
     def _evidence(self, liking: csr_array) -> Floats:
         model = self.model
         evidence: Floats = (liking @ model.links).toarray()
-        add_head_scores(liking[:, model.head], model.head_weights, model.head, evidence)
+        evidence[:, model.head] += product(liking[:, model.head], model.head_weights)
         return evidence
 
     def _weights_to(self, place: int) -> Floats:
@@ -127,14 +127,16 @@ class Best:
         weights[model.head] += model.head_weights[:, model.head == place].sum(axis=1)
         return weights
 
-    def _predicted(self, ratings: csr_array) -> Floats | None:
+    def _predictor(self, ratings: csr_array) -> Callable[[Ints, Ints], Floats] | None:
         factors, scale = self.model.factors, self.model.scale
         if factors is None:
             return None
-        predicted = factors.predict(ratings)
-        return np.clip(predicted, scale.lowest, scale.highest, out=predicted)
+        tastes = factors.tastes(ratings)
+        return lambda lines, items: np.clip(
+            factors.ratings(tastes[lines], self._places[items]), scale.lowest, scale.highest
+        )
 
-    def _general_terms(self, liking: csr_array, predicted: Floats | None) -> dict[str, Floats]:
+    def _general_terms(self, ratings: csr_array, liking: csr_array) -> dict[str, Floats]:
         """The parts of the score that come from no one rating, by the words that explain them."""
         model, blend = self.model, self.model.blend
         has_likes = np.bincount(cell_rows(liking)[liking.data > 0], minlength=liking.shape[0]) > 0
@@ -142,7 +144,7 @@ class Best:
             blend.popularity, np.where(has_likes, _LEAST_POPULARITY, _POPULARITY_WITHOUT_LIKES)
         )
         terms = {"How well liked it is in general": np.outer(weight.astype(np.float32), model.popularity)}
-        if blend.rating and model.factors and predicted is not None:
-            standard = (predicted - model.factors.mean) / model.factors.spread
+        if blend.rating and model.factors:
+            standard = model.factors.standard_ratings(ratings)
             terms["Its predicted rating"] = blend.rating * has_likes[:, None] * standard
         return terms

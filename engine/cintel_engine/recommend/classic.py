@@ -16,6 +16,7 @@ from cintel_engine.kernels import interpreted_when_tiny, kernel
 from cintel_engine.listing import Listing
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.recommend.matrices import Parts, parts
 from cintel_engine.recommend.recommender import Explanation, Scores
 from cintel_engine.recommend.scale import has_ratings
 from cintel_engine.recommend.settings import Settings
@@ -55,7 +56,7 @@ class Classic(ABC):
         products, weights, terms = sums.transpose(2, 0, 1)
         weights[terms == 0] = np.nan
         score = products / weights if self.predicts_ratings else weights
-        return Scores(score, score, terms.astype(np.int32))
+        return Scores(score, terms.astype(np.int32))
 
     def explain(self, row: int, item: int, progress: Progress = UNWATCHED) -> Explanation:
         names, similarity, ratings = self._terms(row, item, progress)
@@ -102,7 +103,7 @@ class People(Classic):
     def _add_up(self, rows: Ints, sums: Floats, progress: Progress) -> None:
         def add(span: tuple[int, int]) -> None:
             piece = slice(*span)
-            _multiply(self.weights.of(rows[piece]), self.table.by_row, True, sums[piece])
+            _add_products(parts(self.weights.of(rows[piece])), parts(self.table.by_row), True, sums[piece])
 
         map_parallel(add, spans(len(rows), self._rows_a_piece), progress)
 
@@ -138,7 +139,7 @@ class Items(Classic):
         pieces = [items[start:stop] for start, stop in spans(len(items), self._rows_a_piece)]
         for piece, weights in zip(pieces, map_parallel(self.weights.of, pieces, progress), strict=True):
             progress.check()
-            _multiply(ratings[:, piece], weights, False, sums)
+            _add_products(parts(ratings[:, piece]), parts(weights), False, sums)
 
     def _terms(self, row: int, item: int, progress: Progress) -> tuple[list[str], Floats, Floats]:
         rated, ratings = self.table.row(row)
@@ -165,23 +166,9 @@ class Items(Classic):
         return f"{self.table.rows[row]}’s own {self.table.column_noun.plural}{reach}"
 
 
-def _multiply(left: csr_array, right: csr_array, left_weighs: bool, sums: Floats) -> None:
-    _add_products(_parts(left), _parts(right), left_weighs, sums)
-
-
-def _parts(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
-    return (
-        matrix.indptr.astype(np.int32, copy=False),
-        matrix.indices.astype(np.int32, copy=False),
-        matrix.data,
-    )
-
-
 @interpreted_when_tiny
 @kernel
-def _add_products(
-    left: tuple[Ints, Ints, Floats], right: tuple[Ints, Ints, Floats], left_weighs: bool, sums: Floats
-) -> None:
+def _add_products(left: Parts, right: Parts, left_weighs: bool, sums: Floats) -> None:
     """A sparse matrix product that also adds up the weights and counts the terms."""
     left_starts, middles, left_values = left
     right_starts, columns, right_values = right

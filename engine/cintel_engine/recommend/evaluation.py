@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.errors import CintelError
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.holdout import LIST_LENGTH, keep_cells, ndcg, split
+from cintel_engine.recommend.holdout import LIST_LENGTH, find_hits, ndcg, split
 from cintel_engine.recommend.lists import Lists, ranked, row_blocks
-from cintel_engine.recommend.ranking import places_in_lines
+from cintel_engine.recommend.matrices import keep_cells
 from cintel_engine.recommend.recommender import Recommender, Scores
 from cintel_engine.recommend.scale import Scale
 from cintel_engine.sparse import cell_rows
@@ -51,18 +51,18 @@ class Exam:
     @staticmethod
     def of(table: Table, seed: int = 0, most_people: int | None = None) -> Exam:
         random = np.random.default_rng(seed)
-        parts = split(table.by_row, random)
-        favourites = keep_cells(parts.hidden, Scale.of(table).is_favourite(parts.hidden.data))
-        left = np.diff(parts.known.indptr) * (np.diff(favourites.indptr) > 0)
+        known, hidden = split(table.by_row, random)
+        favourites = keep_cells(hidden, Scale.of(table).is_favourite(hidden.data))
+        left = np.diff(known.indptr) * (np.diff(favourites.indptr) > 0)
         if not left.any():
             raise CintelError(
                 "There are too few ratings to compare methods: with a fifth of them hidden, "
                 "there is no high rating to find."
             )
         people = np.flatnonzero(left >= (FEWEST_KNOWN if left.max() >= FEWEST_KNOWN else 1))
-        known = Table.from_matrix(table.rows, table.columns, parts.known, table.kind)
-        known = known.with_nouns(table.row_noun, table.column_noun)
-        return Exam(known, parts.hidden, favourites, np.sort(random.permutation(people)[:most_people]))
+        rest = Table.from_matrix(table.rows, table.columns, known, table.kind)
+        rest = rest.with_nouns(table.row_noun, table.column_noun)
+        return Exam(rest, hidden, favourites, np.sort(random.permutation(people)[:most_people]))
 
     def grade(self, method: Recommender | MostRated, progress: Progress = UNWATCHED) -> Quality:
         blocks = row_blocks(self.known, self.people, 3_000_000)
@@ -74,7 +74,7 @@ class Exam:
             lists.append(ranked(self.known, rows, scores, LIST_LENGTH))
             cells = (cell_rows(hidden), hidden.indices)
             errors.append(
-                np.where(np.isnan(scores.score[cells]), np.nan, scores.predicted[cells] - hidden.data)
+                np.where(np.isnan(scores.score[cells]), np.nan, scores.predicted(*cells)) - hidden.data
             )
         joined, error = Lists.joined(lists), np.concatenate(errors)
         scored = error[~np.isnan(error)]
@@ -83,10 +83,7 @@ class Exam:
 
     def grade_lists(self, rows: Ints, items: Ints) -> tuple[Floats, float, float]:
         """Each person's nDCG, and the mean precision and recall, of entries laid out as in `Lists`."""
-        width = np.int64(len(self.known.columns))
-        found = np.isin(rows * width + items, cell_rows(self.favourites) * width + self.favourites.indices)
-        hits = np.zeros((len(self.people), LIST_LENGTH), bool)
-        hits[np.searchsorted(self.people, rows), places_in_lines(rows)] = found
+        hits = find_hits(np.searchsorted(self.people, rows), items, self.favourites[self.people])
         wanted = np.diff(self.favourites.indptr)[self.people]
         return ndcg(hits, wanted), float(hits.mean()), float(np.mean(hits.sum(axis=1) / wanted))
 
@@ -102,5 +99,5 @@ class MostRated:
 
     def scores(self, rows: Ints, progress: Progress = UNWATCHED) -> Scores:
         shape = (len(rows), len(self._raters))
-        score, predicted = (np.broadcast_to(line, shape) for line in (self._counts, self._means))
-        return Scores(score, predicted, np.broadcast_to(self._raters, shape))
+        score, support = (np.broadcast_to(line, shape) for line in (self._counts, self._raters))
+        return Scores(score, support, lambda _, items: self._means[items])

@@ -1,38 +1,37 @@
 """Hiding some ratings, and scoring lists by how many of the hidden favourites they find."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.recommend.matrices import keep_cells
+from cintel_engine.recommend.ranking import places_in_lines
+from cintel_engine.sparse import cell_rows
 
 HIDDEN_SHARE = 0.2
 LIST_LENGTH = 10
 _DISCOUNTS = 1 / np.log2(np.arange(LIST_LENGTH) + 2)
 
 
-@dataclass(frozen=True)
-class Split:
-    known: csr_array
-    hidden: csr_array
-
-
-def keep_cells(matrix: csr_array, kept: Flags) -> csr_array:
-    """The stored cells that `kept` marks, zeros included."""
-    indptr = np.append(0, np.cumsum(kept))[matrix.indptr].astype(np.int32)
-    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
-
-
-def split(matrix: csr_array, random: np.random.Generator) -> Split:
+def split(matrix: csr_array, random: np.random.Generator) -> tuple[csr_array, csr_array]:
+    """The cells that stay known, and those that are hidden."""
     hide = random.random(matrix.nnz) < HIDDEN_SHARE
-    return Split(keep_cells(matrix, ~hide), keep_cells(matrix, hide))
+    return keep_cells(matrix, ~hide), keep_cells(matrix, hide)
+
+
+def find_hits(lines: Ints, items: Ints, favourites: csr_array) -> Flags:
+    """Which places of each line's list hold one of its favourites. Entries are line by line, best first."""
+    height, width = favourites.shape
+    found = np.isin(lines * width + items, cell_rows(favourites) * width + favourites.indices)
+    hits = np.zeros((height, LIST_LENGTH), bool)
+    hits[lines, places_in_lines(lines)] = found
+    return hits
 
 
 def ndcg(hits: Flags, favourites: Ints) -> Floats:
-    """Each person's normalised discounted gain, from which places of their list hold a hidden favourite."""
+    """Each person's normalised discounted gain, from their hits and their number of favourites."""
     ideal = np.cumsum(_DISCOUNTS)[np.minimum(favourites, LIST_LENGTH) - 1]
-    gains: Floats = (hits * _DISCOUNTS[: hits.shape[1]]).sum(axis=1) / ideal
+    gains: Floats = (hits * _DISCOUNTS).sum(axis=1) / ideal
     return gains
 
 

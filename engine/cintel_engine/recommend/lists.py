@@ -85,7 +85,7 @@ def ranked(table: Table, rows: Ints, scores: Scores, count: int | None) -> Lists
     rated, candidates = table.by_row[rows], without_rounding_noise(scores.score)
     candidates[cell_rows(rated), rated.indices] = np.nan
     cells = lines, items = best_in_lines(candidates, scores.support, count)
-    score, predicted = (part[cells].astype(np.float64) for part in (scores.score, scores.predicted))
+    score, predicted = scores.score[cells].astype(np.float64), scores.predicted(*cells)
     return Lists(
         rows[lines].astype(np.int32), items.astype(np.int32), score, predicted, scores.support[cells]
     )

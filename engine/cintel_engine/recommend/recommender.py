@@ -1,6 +1,6 @@
 """What every method provides."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -18,10 +18,15 @@ class Scores:
 
     score: Floats
     """What the list is ordered by; NaN where the method has nothing to go on."""
-    predicted: Floats
-    """On the table's own scale. A wish list has no scale, and repeats the score."""
     support: Ints
     """How many ratings the suggestion rests on."""
+    predict: Callable[[Ints, Ints], Floats] | None = None
+    """Where the rating is not the score. Few cells are ever shown, so it is worked out only for those."""
+
+    def predicted(self, lines: Ints, items: Ints) -> Floats:
+        """On the table's own scale. A wish list has no scale, and repeats the score."""
+        predicted = self.predict(lines, items) if self.predict else self.score[lines, items]
+        return predicted.astype(np.float64)
 
 
 @dataclass(frozen=True)

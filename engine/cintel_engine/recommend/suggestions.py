@@ -142,7 +142,8 @@ def _score_members(recommender: Recommender, rows: Ints, progress: Progress) -> 
     # Without a prediction a member is neither for nor against, which leaving them out would not achieve.
     counts, overall = np.diff(own.indptr), own.data.mean() if own.nnz else 0.0
     usual = np.where(counts, own.sum(axis=1) / np.maximum(counts, 1), overall)
-    rating = np.where(has_score, scores.predicted, usual[:, None])
+    predicted = scores.predicted(np.arange(len(rows))[:, None], np.arange(own.shape[1]))
+    rating = np.where(has_score, predicted, usual[:, None])
     rating[cells] = own.data
     if recommender.ranks_by_rating:
         return _Members(rating, rating, has_rated, has_score)

@@ -10,6 +10,7 @@ from cintel_engine.recommend.best import Best
 from cintel_engine.recommend.evaluation import Exam, MostRated
 from cintel_engine.recommend.learning import ease, links
 from cintel_engine.recommend.learning.model import fit_model
+from cintel_engine.recommend.learning.products import gram_matrix
 from cintel_engine.recommend.learning.titles import with_words, word_matrix
 from cintel_engine.recommend.scale import Scale
 from cintel_engine.recommend.suggestions import suggest
@@ -35,7 +36,7 @@ def sparse_liking(density):
 @pytest.mark.parametrize("density", [0.03, 0.6])
 def test_weights_are_ridge_regressions_on_the_other_items(density):
     liking, head = sparse_liking(density), np.random.default_rng(0).permutation(200)[:150]
-    weights = ease.item_weights(ease.gram_matrix(liking, head), 5.0)
+    weights = ease.item_weights(gram_matrix(liking, head), 5.0)
     grid = liking.toarray()[:, head].astype(float)
     for item in (0, 77, 149):
         others = np.delete(grid, item, axis=1)
@@ -128,7 +129,7 @@ def test_odd_tables_give_finite_scores(values):
     height, width = values.shape
     table = Table.from_dense(map(str, range(height)), map(str, range(width)), values)
     scores = Best(table, fit_model(table)).scores(np.arange(3))
-    assert np.isfinite(scores.score).all() and np.isfinite(scores.predicted).all()
+    assert np.isfinite(scores.score).all() and np.isfinite(scores.predicted(*np.indices((3, width)))).all()
 
 
 def test_fitting_can_be_cancelled():

@@ -32,7 +32,8 @@ def test_the_figures_follow_their_definitions():
     assert quality.ndcg == pytest.approx(ndcg_score(wanted, ranking, k=10))
     assert quality.precision == pytest.approx(hits.mean() / 10)
     assert quality.recall == pytest.approx(np.mean(hits / wanted.sum(axis=1)))
-    assert quality.rmse == pytest.approx(np.sqrt(np.nanmean((scores.predicted - truth)[~is_known] ** 2)))
+    errors = scores.predicted(*np.indices(truth.shape)) - truth
+    assert quality.rmse == pytest.approx(np.sqrt(np.nanmean(errors[~is_known] ** 2)))
 
 
 @pytest.mark.parametrize("kind", Kind)

@@ -19,6 +19,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import subroutine, summing_kernel
 from cintel_engine.parallel import even_runs, map_parallel
 from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.recommend.matrices import Parts, parts
 
 FACTORS = 10
 _UNKNOWNS = FACTORS + 1
@@ -32,6 +33,11 @@ _MULTIPLIER = np.roll(np.arange(_UNKNOWNS, dtype=np.uint8), -1)
 _RATINGS_A_PIECE = 50_000
 _WARM_UP_SWEEPS = 3
 _LEAST_NOISE = 0.01
+_LARGE = 500_000
+_SAMPLED_RATINGS = 80
+_FULL_SWEEPS = 2
+"""Until these last sweeps, a large table's people and items are each judged by a sample of their ratings."""
+_ALL = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -57,32 +63,44 @@ class Factors:
     person_prior: Prior
     items: Floats
 
-    def predict(self, ratings: csr_array) -> Floats:
-        """For people with these ratings, who need not be those of the fit."""
-        people, _ = _solve(ratings, self.items, self.person_prior, self.mean, self.spread, self.noise)
-        predicted = np.empty((len(people), len(self.items)))
-        _predict(people, self._item_means, self.mean, self.spread, predicted)
-        return predicted
+    def tastes(self, ratings: csr_array) -> Floats:
+        """The mean z of people with these ratings, who need not be those of the fit."""
+        people, _ = _solve(ratings, self.items, self.person_prior, (self.mean, self.spread, self.noise))
+        return people[:, :_SIDE]
+
+    def ratings(self, tastes: Floats, items: Ints) -> Floats:
+        """Each taste's rating of the item beside it."""
+        standard: Floats = np.vecdot(tastes, self._item_means[items])
+        return self.mean + self.spread * standard.astype(np.float64)
+
+    def standard_ratings(self, ratings: csr_array) -> Floats:
+        """People × items, in standard deviations from the mean."""
+        standard: Floats = np.einsum("pk,ik->pi", self.tastes(ratings), self._item_means)
+        return standard
 
     @cached_property
     def _item_means(self) -> Floats:
-        """A line for each entry of a person's z: what it multiplies."""
-        return np.ascontiguousarray(self.items[:, [_SIDE - 1, *range(1, _SIDE - 1), 0]].T)
+        """What each entry of a person's z multiplies."""
+        return np.ascontiguousarray(self.items[:, [_SIDE - 1, *range(1, _SIDE - 1), 0]])
 
 
 def fit_factors(by_row: csr_array, by_column: csr_array, progress: Progress = UNWATCHED) -> Factors:
-    sample = by_row.data[:: by_row.nnz // 1_000_000 + 1]
-    mean, spread, noise = float(sample.mean()), float(sample.std()) or 1.0, 0.4
+    values = by_row.data[:: by_row.nnz // 1_000_000 + 1]
+    mean, spread, noise = float(values.mean()), float(values.std()) or 1.0, 0.4
     person_prior = item_prior = Prior(np.zeros(_UNKNOWNS), np.diag([8.0] * FACTORS + [5.0]))
     items = _random_moments(by_row.shape[1])
     sweeps = int(np.clip(6e6 / (by_row.nnz + 10 * sum(by_row.shape)), 8, 20))
+    is_large = by_row.nnz > _LARGE
+    rough_sweeps = sweeps - _FULL_SWEEPS if is_large else _WARM_UP_SWEEPS
     for sweep in range(sweeps):
         step = progress.part(sweep / sweeps, (sweep + 1) / sweeps)
-        people, _ = _solve(by_row, items, person_prior, mean, spread, noise, step.part(0, 0.5))
-        items, error = _solve(by_column, people, item_prior, mean, spread, noise, step.part(0.5, 1))
+        is_rough = sweep < rough_sweeps
+        scaling, sample = (mean, spread, noise), (_SAMPLED_RATINGS if is_rough and is_large else _ALL, sweep)
+        people, _ = _solve(by_row, items, person_prior, scaling, sample, step.part(0, 0.5))
+        items, error = _solve(by_column, people, item_prior, scaling, sample, step.part(0.5, 1))
         # Estimated any sooner, the priors would shrink the factors away before they had found anything.
-        if sweep >= _WARM_UP_SWEEPS:
-            noise = max(error / by_row.nnz, _LEAST_NOISE)
+        if not is_rough:
+            noise = max(error, _LEAST_NOISE)
             person_prior, item_prior = Prior.of(people), Prior.of(items)
     return Factors(mean, spread, noise, person_prior, items)
 
@@ -97,50 +115,52 @@ def _solve(
     ratings: csr_array,
     others: Floats,
     prior: Prior,
-    mean: float,
-    spread: float,
-    noise: float,
+    scaling: tuple[float, float, float],
+    sample: tuple[int, int] = (_ALL, 0),
     progress: Progress = UNWATCHED,
 ) -> tuple[Floats, float]:
-    """Each row's belief given those of the columns, and the expected sum of squared errors."""
+    """Each row's belief given those of the columns, and the expected squared error of a rating.
+
+    `scaling` is the mean, spread and noise. `sample` is the most ratings to use of a row, and picks which.
+    """
     beliefs = np.empty((ratings.shape[0], _AREA), np.float32)
-    indptr, indices = (part.astype(np.int32, copy=False) for part in (ratings.indptr, ratings.indices))
-    pull = prior.precision @ prior.mean
+    cells, pull = parts(ratings), prior.precision @ prior.mean
 
-    def solve(rows: Ints) -> float:
-        cells = (indptr, indices, ratings.data)
-        return _update(rows, cells, (mean, spread, noise), others, prior.precision, pull, beliefs)
+    def solve(rows: Ints) -> tuple[float, int]:
+        return _update(rows, cells, scaling, sample, others, prior.precision, pull, beliefs)
 
-    cost = indptr[1:] + 50 * np.arange(len(beliefs))
-    pieces = even_runs(cost, _RATINGS_A_PIECE)
-    return beliefs, sum(map_parallel(solve, pieces, progress))
+    cost = np.cumsum(np.minimum(np.diff(ratings.indptr), sample[0]) + 50)
+    error, count = np.sum(map_parallel(solve, even_runs(cost, _RATINGS_A_PIECE), progress), axis=0)
+    return beliefs, float(error / max(count, 1))
 
 
 @summing_kernel
 def _update(
     rows: Ints,
-    cells: tuple[Ints, Ints, Floats],
+    cells: Parts,
     scaling: tuple[float, float, float],
+    sample: tuple[int, int],
     others: Floats,
     prior_precision: Floats,
     prior_pull: Floats,
     beliefs: Floats,
-) -> float:
+) -> tuple[float, int]:
     indptr, indices, values = cells
     centre, shrink, trust = scaling[0], 1 / scaling[1], 1 / scaling[2]
     moments, rated = np.empty(_AREA, np.float32), np.empty(_SIDE)
     covariance, pull, mean = np.empty((_UNKNOWNS, _UNKNOWNS)), np.empty(_UNKNOWNS), np.empty(_UNKNOWNS)
-    error = 0.0
+    error, count = 0.0, 0
     for row in rows:
         moments[:] = 0
         rated[:] = 0
-        for at in range(indptr[row], indptr[row + 1]):
-            other, value = others[indices[at]], (values[at] - centre) * shrink
-            error += value * value
-            for k in range(len(other)):
-                moments[k] += other[k]
+        stride = (indptr[row + 1] - indptr[row]) // sample[0] + 1
+        for at in range(indptr[row] + sample[1] % stride, indptr[row + 1], stride):
+            other, value = indices[at], (values[at] - centre) * shrink
+            error, count = error + value * value, count + 1
+            for k in range(others.shape[1]):
+                moments[k] += others[other, k]
             for k in range(_SIDE):
-                rated[k] += value * other[k]
+                rated[k] += value * others[other, k]
         for i in range(_UNKNOWNS):
             a = _MULTIPLIER[i]
             pull[i] = rated[a] - moments[_PLACE[a, _SIDE - 1]]
@@ -161,7 +181,7 @@ def _update(
                 moment = covariance[i, j] + mean[i] * mean[j]
                 belief[_PLACE[i + 1, j + 1]] = moment
                 error += moment * moments[_PLACE[_MULTIPLIER[i], _MULTIPLIER[j]]]
-    return error
+    return error, count
 
 
 @subroutine
@@ -178,17 +198,3 @@ def _invert(matrix: Floats) -> None:
                 matrix[i, pivot] = 0
                 for j in range(_UNKNOWNS):
                     matrix[i, j] -= factor * matrix[pivot, j]
-
-
-@summing_kernel
-def _predict(people: Floats, items: Floats, mean: float, spread: float, predicted: Floats) -> None:
-    """A thin matrix product. BLAS would start threads of its own beside those that share out the people."""
-    total = np.empty(items.shape[1], np.float32)
-    for person in range(len(people)):
-        total[:] = 0
-        for k in range(_SIDE):
-            taste, line = people[person, k], items[k]
-            for item in range(len(total)):
-                total[item] += taste * line[item]
-        for item in range(len(total)):
-            predicted[person, item] = mean + spread * total[item]

@@ -10,6 +10,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import kernel
 from cintel_engine.parallel import even_runs, map_parallel
 from cintel_engine.progress import Progress
+from cintel_engine.recommend.matrices import Parts, parts
 
 LINKS_AN_ITEM = 40
 _MOST_STEPS = 3e9
@@ -38,10 +39,7 @@ def tail_links(liking: csr_array, tail: Ints, ridge: float, progress: Progress) 
     weights = np.zeros((width, LINKS_AN_ITEM), np.float32)
 
     def link(piece: Ints) -> None:
-        own = raters[piece]
-        by_item = (own.indptr.astype(np.int32), own.indices.astype(np.int32), own.data)
-        by_person = (liking.indptr.astype(np.int32, copy=False), liking.indices, liking.data)
-        _link(tail[piece], by_item, by_person, ridge, targets, weights)
+        _link(tail[piece], parts(raters[piece]), parts(liking), ridge, targets, weights)
 
     map_parallel(link, pieces, progress)
     indptr = np.arange(0, weights.size + 1, LINKS_AN_ITEM, dtype=np.int32)
@@ -67,35 +65,33 @@ def _affordable_raters(liking: csr_array, tail: Ints, progress: Progress) -> csr
 
 @kernel
 def _link(
-    items: Ints,
-    by_item: tuple[Ints, Ints, Floats],
-    by_person: tuple[Ints, Ints, Floats],
-    ridge: float,
-    targets: Ints,
-    weights: Floats,
+    items: Ints, by_item: Parts, by_person: Parts, ridge: float, targets: Ints, weights: Floats
 ) -> None:
     item_starts, raters, item_liking = by_item
     person_starts, rated, person_liking = by_person
-    sums = np.zeros(len(targets), np.float32)
+    width = len(targets)
+    sums, everything = np.zeros(width, np.float32), np.arange(width).astype(np.int32)
+    touched = everything.copy()
     for place, item in enumerate(items):
+        count = 0
         for at in range(item_starts[place], item_starts[place + 1]):
-            liked = item_liking[at]
-            span = slice(person_starts[raters[at]], person_starts[raters[at] + 1])
-            others, others_liking = rated[span], person_liking[span]
+            liked, start, stop = item_liking[at], person_starts[raters[at]], person_starts[raters[at] + 1]
+            others, others_liking = rated[start:stop], person_liking[start:stop]
             for other in range(len(others)):
                 sums[np.uint32(others[other])] += liked * others_liking[other]
-        divisor = sums[item] + ridge
-        sums[item] = 0
+            for other in range(min(len(others), width - count)):
+                touched[np.uint32(count + other)] = others[other]
+            count += len(others)
+        divisor, sums[item] = sums[item] + ridge, 0
         best, best_targets = weights[item], targets[item]
-        # A second walk visits just the sums that were touched, and leaves them at 0 for the next item.
-        for at in range(item_starts[place], item_starts[place + 1]):
-            for target in rated[person_starts[raters[at]] : person_starts[raters[at] + 1]]:
-                total, slot = sums[np.uint32(target)], len(best) - 1
-                sums[np.uint32(target)] = 0
-                if total > best[slot]:
-                    while slot and total > best[slot - 1]:
-                        best[slot], best_targets[slot] = best[slot - 1], best_targets[slot - 1]
-                        slot -= 1
-                    best[slot], best_targets[slot] = total, target
+        # Whichever is shorter. Either leaves the sums at 0 for the next item.
+        for target in touched[:count] if count < width else everything:
+            total, slot = sums[np.uint32(target)], len(best) - 1
+            sums[np.uint32(target)] = 0
+            if total > best[slot]:
+                while slot and total > best[slot - 1]:
+                    best[slot], best_targets[slot] = best[slot - 1], best_targets[slot - 1]
+                    slot -= 1
+                best[slot], best_targets[slot] = total, target
         for slot in range(len(best)):
             best[slot] /= divisor

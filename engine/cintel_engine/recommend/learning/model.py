@@ -11,6 +11,7 @@ from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.learning import ease
 from cintel_engine.recommend.learning.factors import Factors, fit_factors
 from cintel_engine.recommend.learning.links import link_strength, tail_links
+from cintel_engine.recommend.learning.products import gram_matrix
 from cintel_engine.recommend.learning.titles import with_words, word_matrix
 from cintel_engine.recommend.learning.tuning import Blend, tune
 from cintel_engine.recommend.scale import Scale
@@ -40,23 +41,18 @@ def can_learn_from(table: Table) -> bool:
     return len(table.rows) >= FEWEST_PEOPLE and table.by_row.nnz >= FEWEST_RATINGS
 
 
-def popularity_of(liking: csr_array) -> Floats:
-    popularity: Floats = liking.T @ np.full(liking.shape[0], 1 / max(liking.shape[0], 1), np.float32)
-    return popularity
-
-
 def fit_model(table: Table, progress: Progress = UNWATCHED) -> Model:
     ratings, scale = table.by_row, Scale.of(table)
     fixed = 1500 * sum(table.shape) + 20 * min(len(table.columns), ease.LARGEST_HEAD) ** 2
     require_memory("Learning from", ratings.nnz, "ratings", lambda count: fixed + 28 * count)
     progress.update(0, f"Learning which {table.column_noun.plural} go together")
     liking = scale.liking_matrix(ratings, progress)
-    popularity, raters = popularity_of(liking), np.diff(table.by_column.indptr)
+    popularity, raters = ease.popularity_of(liking), np.diff(table.by_column.indptr)
     head = ease.choose_head(raters)
-    gram = ease.gram_matrix(liking, head, progress.part(0, 0.35))
     words = word_matrix([table.columns[item] for item in head])
-    blend = tune(ratings, scale, head, gram, words, popularity, progress)
-    progress.update(0.45)
+    blend = tune(ratings, liking, scale, head, words, progress.part(0.25, 0.25))
+    liking = ease.damped(liking, np.diff(liking.indptr), blend.activity)
+    gram = gram_matrix(liking, head, progress.part(0.25, 0.45))
     weights = ease.item_weights(with_words(gram, words, blend.words * blend.ridge), blend.ridge, progress)
     tail = np.setdiff1d(np.flatnonzero(raters), head)
     links = tail_links(liking, tail, blend.ridge, progress.part(0.55, 0.7))

@@ -1,20 +1,22 @@
 """Choosing the blend of `best` by how well it finds ratings hidden from the table itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from cintel_engine.arrays import Flags, Floats, Ints
-from cintel_engine.blas import serial_blas
+from cintel_engine.arrays import Floats, Ints
 from cintel_engine.parallel import map_parallel
 from cintel_engine.progress import Progress
-from cintel_engine.recommend.holdout import LIST_LENGTH, keep_cells, leads, ndcg, split
-from cintel_engine.recommend.learning.ease import item_weights
+from cintel_engine.recommend.holdout import LIST_LENGTH, find_hits, leads, ndcg, split
+from cintel_engine.recommend.learning.ease import damped, item_weights, popularity_of
 from cintel_engine.recommend.learning.factors import fit_factors
+from cintel_engine.recommend.learning.products import gram_matrix, product
 from cintel_engine.recommend.learning.titles import with_words
+from cintel_engine.recommend.matrices import keep_cells
+from cintel_engine.recommend.ranking import best_in_lines
 from cintel_engine.recommend.scale import Scale
 from cintel_engine.sparse import cell_rows
 
@@ -23,8 +25,12 @@ SURVEY_DENSITY = 0.15
 """In a table this full a blank says little about taste, so the predicted rating may help to rank."""
 _RATINGS_A_TRIAL = 150_000
 _CELLS_A_TRIAL = 4_000_000
-_ENOUGH_RATINGS = 150_000
 _MOST_TRIALS = 8
+_RIDGE_STEP = 2
+_ACTIVITY = 0.25
+
+Choices = Callable[[float], Iterable[float]]
+"""The values to try for a part of the blend, given its present one."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,8 @@ class Blend:
     ridge: float
     words: float = 0.0
     """The weight of the words that items' names share, as a share of the ridge."""
+    activity: float = 0.0
+    """How far the say of busy people is damped."""
     rarity: float = 0.0
     """The ridge shrinks the weights of rarer items most; this power of their rarity makes up for it."""
     popularity: float = 0.0
@@ -44,110 +52,97 @@ class Blend:
         return boost.astype(np.float32)
 
 
-@dataclass(frozen=True)
 class _Trial:
-    """Some people with a part of their ratings hidden, over the most rated items."""
+    """The table's most rated items, with a part of some people's ratings hidden."""
 
-    gram: Floats
-    liking: Floats
-    barred: Floats
-    """Minus infinity at what each has rated, and 0 elsewhere."""
-    raters: Ints
-    wanted: Flags
-    popularity: Floats
-    predicted: Floats | float
+    def __init__(
+        self, ratings: csr_array, liking: csr_array, scale: Scale, items: Ints, survey: bool, seed: int
+    ) -> None:
+        random, lengths = np.random.default_rng(seed), np.diff(ratings.indptr)
+        people = random.permutation(np.flatnonzero(lengths >= 2))[: _CELLS_A_TRIAL // len(items)]
+        people = people[: np.searchsorted(np.cumsum(lengths[people]), _RATINGS_A_TRIAL) + 1]
+        others = np.setdiff1d(np.arange(len(lengths)), people, assume_unique=True)
+        known, hidden = split(ratings[people][:, items], random)
+        own = scale.liking_matrix(known)
+        favourites = keep_cells(hidden, scale.is_favourite(hidden.data))
+        judged = np.flatnonzero(np.diff(favourites.indptr) * np.diff((own > 0).indptr))
+        self._everyone = vstack([own, liking[others]], format="csr")
+        self._lengths = lengths[np.append(people, others)]
+        self._liking, self._favourites = own[judged], favourites[judged]
+        self._raters = np.bincount(known.indices, minlength=len(items))
+        self._popularity = popularity_of(self._everyone)
+        self._predicted: Floats | None = None
+        if survey and len(judged):
+            self._predicted = fit_factors(known, known.T.tocsr()).standard_ratings(known[judged])
+
+    def gram(self, activity: float, progress: Progress) -> Floats:
+        everyone = damped(self._everyone, self._lengths, activity)
+        return gram_matrix(everyone, np.arange(everyone.shape[1]), progress)
+
+    def evidence(self, weights: Floats) -> Floats:
+        evidence = product(self._liking, weights)
+        evidence[cell_rows(self._liking), self._liking.indices] = np.nan
+        return evidence
 
     def gains(self, evidence: Floats, blend: Blend) -> Floats:
-        scores = evidence * blend.boost(self.raters)
-        scores += blend.popularity * self.popularity + blend.rating * self.predicted
-        length = min(LIST_LENGTH, scores.shape[1])
-        top = np.argpartition(scores, -length, axis=1)[:, -length:]
-        top = np.take_along_axis(top, np.argsort(-np.take_along_axis(scores, top, 1), axis=1), 1)
-        return ndcg(np.take_along_axis(self.wanted, top, 1), np.count_nonzero(self.wanted, axis=1))
+        scores = evidence * blend.boost(self._raters)
+        scores += blend.popularity * self._popularity
+        if self._predicted is not None:
+            scores += blend.rating * self._predicted
+        lists = best_in_lines(scores, np.broadcast_to(self._raters, scores.shape), LIST_LENGTH)
+        return ndcg(find_hits(*lists, self._favourites), np.diff(self._favourites.indptr))
 
 
 def tune(
-    ratings: csr_array,
-    scale: Scale,
-    head: Ints,
-    gram: Floats,
-    words: csr_array,
-    popularity: Floats,
-    progress: Progress,
+    ratings: csr_array, liking: csr_array, scale: Scale, head: Ints, words: csr_array, progress: Progress
 ) -> Blend:
-    """`gram` and `words` are over the `head`."""
+    """`words` are over the `head`."""
     items = head[:TRIAL_ITEMS]
-    gram, words = gram[: len(items), : len(items)], words[:, : len(items)]
+    liking, words = liking[:, items], words[:, : len(items)]
     survey = not scale.amounts and ratings.nnz >= SURVEY_DENSITY * ratings.shape[0] * ratings.shape[1]
-    random = np.random.default_rng(0)
     trials = []
-    for _ in range(int(np.clip(round(_ENOUGH_RATINGS / ratings.nnz), 1, _MOST_TRIALS))):
+    for seed in range(int(np.clip(round(_RATINGS_A_TRIAL / ratings.nnz), 1, _MOST_TRIALS))):
         progress.check()
-        trials.append(_trial(ratings, scale, items, gram, popularity[items], survey, random))
+        trials.append(_Trial(ratings, liking, scale, items, survey, seed))
 
     @cache
-    def evidence(ridge: float, word_share: float) -> list[Floats]:
-        grams = (with_words(trial.gram, words, word_share * ridge) for trial in trials)
-        pairs = zip(trials, grams, strict=True)
-        return [trial.liking @ item_weights(each, ridge, progress) + trial.barred for trial, each in pairs]
+    def gram(trial: _Trial, activity: float) -> Floats:
+        return trial.gram(activity, progress)
+
+    @cache
+    def evidence(trial: _Trial, ridge: float, word_share: float, activity: float) -> Floats:
+        blended = with_words(gram(trial, activity), words, word_share * ridge)
+        return trial.evidence(item_weights(blended, ridge, progress))
 
     @cache
     def gains(blend: Blend) -> Floats:
         progress.check()
-        pairs = zip(trials, evidence(blend.ridge, blend.words), strict=True)
-        return np.concatenate([trial.gains(scores, blend) for trial, scores in pairs])
+        learned = blend.ridge, blend.words, blend.activity
+        return np.concatenate([trial.gains(evidence(trial, *learned), blend) for trial in trials])
 
     # The floor keeps the inverse accurate in single precision.
-    least_ridge = 1e-4 * float(np.abs(gram[0]).sum())
-    guess = max(float(np.sqrt(ratings.nnz)) / 4, least_ridge)
-    choices = {
-        "ridge": [max(guess * factor, least_ridge) for factor in (1 / 6, 1 / 2.5, 1, 2, 5, 25)],
-        "popularity": [0.0, 0.1, 0.3, 1.0, 3.0],
-        "rarity": [0.0, 0.1, 0.2, 0.3],
-        "words": [0.0, 0.05, 0.15] if words.nnz else [0.0],
-        "rating": [0.0, 0.03, 0.1, 0.3, 1.0] if survey else [0.0],
+    least_ridge = 1e-4 * max(float(np.abs(gram(trial, _ACTIVITY)[0]).sum()) for trial in trials)
+    ridge = max(float(np.sqrt(ratings.nnz)) / 4, least_ridge)
+    start = Blend(ridge, words=0.05 if words.nnz else 0.0, activity=_ACTIVITY, rarity=0.1)
+    choices: dict[str, Choices] = {
+        "ridge": lambda now: (max(now / _RIDGE_STEP, least_ridge), now * _RIDGE_STEP),
+        "popularity": lambda _: (0.0, 0.1, 0.3, 1.0, 3.0),
+        "rarity": lambda _: (0.0, 0.1, 0.2, 0.3),
+        "rating": lambda _: (0.0, 0.03, 0.1, 0.3, 1.0) if survey else (),
+        "words": lambda _: (0.0, 0.05, 0.15) if words.nnz else (),
+        "activity": lambda _: (0.0, _ACTIVITY),
     }
-    return _search(Blend(guess, words=0.05 if words.nnz else 0.0, rarity=0.1), choices, gains)
+    return _search(start, choices, gains)
 
 
-def _search(blend: Blend, choices: dict[str, list[float]], gains: Callable[[Blend], Floats]) -> Blend:
+def _search(blend: Blend, choices: dict[str, Choices], gains: Callable[[Blend], Floats]) -> Blend:
     """Change one part at a time, and only for a gain that stands out from the noise of the trials."""
     for part, values in 2 * list(choices.items()):
-        rivals = [replace(blend, **{part: value}) for value in values]
-        with serial_blas():
+        while True:
+            now = getattr(blend, part)
+            rivals = [replace(blend, **{part: value}) for value in dict.fromkeys([now, *values(now)])]
             rival = rivals[np.argmax([each.sum() for each in map_parallel(gains, rivals)])]
-        if leads(gains(rival), gains(blend), standard_errors=1):
+            if not leads(gains(rival), gains(blend), standard_errors=1):
+                break
             blend = rival
     return blend
-
-
-def _trial(
-    ratings: csr_array,
-    scale: Scale,
-    items: Ints,
-    gram: Floats,
-    popularity: Floats,
-    survey: bool,
-    random: np.random.Generator,
-) -> _Trial:
-    lengths = np.diff(ratings.indptr)
-    people = random.permutation(np.flatnonzero(lengths >= 2))[: _CELLS_A_TRIAL // len(items)]
-    people = people[: np.searchsorted(np.cumsum(lengths[people]), _RATINGS_A_TRIAL) + 1]
-    parts = split(ratings[people][:, items], random)
-    known, hidden = (scale.liking_matrix(part).toarray() for part in (parts.known, parts.hidden))
-    # Take what is hidden out of everything that was summed over the whole table.
-    whole = known + hidden
-    gram = gram - whole.T @ whole + known.T @ known
-    popularity = popularity - hidden.sum(axis=0) / ratings.shape[0]
-    barred, wanted = np.zeros_like(known), np.zeros(known.shape, bool)
-    barred[cell_rows(parts.known), parts.known.indices] = -np.inf
-    favourites = keep_cells(parts.hidden, scale.is_favourite(parts.hidden.data))
-    wanted[cell_rows(favourites), favourites.indices] = True
-    judged = np.flatnonzero(wanted.any(axis=1) & (known > 0).any(axis=1))
-    raters = np.bincount(parts.known.indices, minlength=len(items))
-    predicted: Floats | float = 0.0
-    if survey and len(judged):
-        factors = fit_factors(parts.known, parts.known.T.tocsr())
-        predicted = factors.predict(parts.known[judged])
-        predicted = (predicted - factors.mean) / factors.spread
-    return _Trial(gram, known[judged], barred[judged], raters, wanted[judged], popularity, predicted)

@@ -8,6 +8,7 @@ from cintel_engine.edits import set_cells
 from cintel_engine.project import Project
 from cintel_engine.recommend.settings import Method
 from cintel_gui.document import Focus
+from cintel_gui.figures.style import LIGHT
 from cintel_gui.tabs.recommendations import prepared, stored_page
 from cintel_gui.tabs.recommendations.tab import RecommendationsTab
 from tests.engine.recommend.tastes import genre_table, genres_of, with_newcomer
@@ -204,7 +205,10 @@ def test_a_comparison_shows_until_the_table_changes(tab, document, click):
     click(compare.run_button)
     assert compare.advice.text().startswith("Use ") and compare.scores.listing["Method"][1] == "Most rated"
     image = compare.chart.grab().toImage()
-    assert len({image.pixel(150, y) for y in range(image.height())}) > 4
+    colours = {
+        image.pixelColor(x, y).name() for x in range(0, image.width(), 2) for y in range(image.height())
+    }
+    assert {LIGHT.group(1), LIGHT.group(2)} <= colours
     document.edit("Rate", partial(set_cells, rows=[0], columns=[0], values=[1]))
     assert "out of date" in compare.placeholder.message and not compare.export_button.isVisible()
 

@@ -1,0 +1,63 @@
+"""Products of a sparse matrix with a dense one, in single precision."""
+
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cintel_engine.arrays import Floats, Ints
+from cintel_engine.kernels import summing_kernel
+from cintel_engine.parallel import map_parallel, spans
+from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.recommend.matrices import Parts, parts
+
+_STRIP = 256
+_PEOPLE_A_BLOCK = 2048
+
+
+def product(sparse: csr_array, dense: Floats) -> Floats:
+    """`sparse @ dense`, a few times quicker than SciPy's."""
+    sums = np.zeros((sparse.shape[0], dense.shape[1]), np.float32)
+    _add_product(parts(sparse), dense, sums)
+    return sums
+
+
+def gram_matrix(liking: csr_array, items: Ints, progress: Progress = UNWATCHED) -> Floats:
+    """XᵀX over `items`, built in strips of its lower triangle.
+
+    A rating costs as many steps as there are items before its own, so the most rated should come first.
+    """
+    size, height = len(items), liking.shape[0]
+    strips = {
+        first: np.zeros((size - first, last - first), np.float32) for first, last in spans(size, _STRIP)
+    }
+
+    def add(by_item: csr_array, first: int) -> None:
+        starts, people, values = parts(by_item)
+        dense = by_item[first : first + _STRIP].T.toarray(order="C")
+        _add_product((starts[first:], people, values), dense, strips[first])
+
+    for start, stop in spans(height, _PEOPLE_A_BLOCK):
+        by_item = liking[start:stop].T.tocsr()[items]
+        map_parallel(partial(add, by_item), list(strips), progress.part(start / height, stop / height))
+    gram = np.empty((size, size), np.float32)
+    for first, strip in strips.items():
+        gram[first:, first : first + _STRIP], gram[first : first + _STRIP, first:] = strip, strip.T
+    return gram
+
+
+@summing_kernel
+def _add_product(sparse: Parts, dense: Floats, sums: Floats) -> None:
+    """Four cells at a time, which saves most of the reading and writing of the sums."""
+    starts, columns, values = sparse
+    for row in range(len(sums)):
+        start, stop = starts[row], starts[row + 1]
+        for at in range(start, stop - 3, 4):
+            a, b, c, d = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]
+            p, q, r, s = values[at], values[at + 1], values[at + 2], values[at + 3]
+            for k in range(sums.shape[1]):
+                sums[row, k] += p * dense[a, k] + q * dense[b, k] + r * dense[c, k] + s * dense[d, k]
+        for at in range(stop - (stop - start) % 4, stop):
+            a, p = columns[at], values[at]
+            for k in range(sums.shape[1]):
+                sums[row, k] += p * dense[a, k]
