@@ -109,7 +109,7 @@ def _title_lists(comparison: Comparison) -> QTabWidget:
         f"{theirs}  →  {ours}" for theirs, ours in comparison.matches.items() if theirs != ours
     )
     tabs = QTabWidget()
-    for title, names in (("Unmatched", comparison.unmatched), ("Matched under another spelling", respelled)):
+    for title, names in (("Unmatched", comparison.unmatched), ("Matched Under Another Spelling", respelled)):
         view = QListView()
         view.setUniformItemSizes(True)
         view.setLayoutMode(QListView.LayoutMode.Batched)

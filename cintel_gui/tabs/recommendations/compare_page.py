@@ -39,8 +39,8 @@ class ComparePage(Tab):
         super().__init__(document, jobs)
         self.comparison: Comparison | None = None
         self._measure: Measure | None = None
-        self.run_button, self.chart_button = QPushButton("&Compare"), QPushButton("Export cha&rt…")
-        self.export_button = QPushButton("E&xport table…")
+        self.run_button, self.chart_button = QPushButton("&Compare"), QPushButton("Export Cha&rt…")
+        self.export_button = QPushButton("E&xport Table…")
         self.axis_box, self.measure_box = ChoiceBox[bool]({}), measure_box()
         self.advice, self.verdict = heading_label(), plain_label(wrap=True)
         self.storage_advice, self.storage_verdict = heading_label(), plain_label(wrap=True)

@@ -34,7 +34,7 @@ class GroupBar(QWidget):
         self.members.setAccessibleName("Others in the group")
         self.members.setToolTip("Click a name, or press Delete, to take it out of the group")
         self.include_rated_box = QCheckBox("&Include what members have rated")
-        self.clear_button = QPushButton("&Clear group")
+        self.clear_button = QPushButton("&Clear Group")
         fill(self, row(self.members, column(self.include_rated_box, self.clear_button), grow=self.members))
         self.hide()
         self.add_box.chosen.connect(lambda at: self._change([*self.others, self._names[at]]))

@@ -27,7 +27,7 @@ from cintel_gui.widgets.text import buddy_label, muted_label
 JOB = "precompute"
 _ADVICE = (
     "Press Build. Stored neighbours make the classic formulas quick, and a stored list only has to be looked "
-    "up. Compare methods measures both on this table."
+    "up. Compare Methods measures both on this table."
 )
 
 

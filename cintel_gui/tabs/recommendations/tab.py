@@ -24,7 +24,7 @@ class RecommendationsTab(Tab):
         self.stored_page = StoredPage(document, jobs, prepared)
         self.pages = FlatTabs()
         self.pages.addTab(self.suggestions_page, "Suggestions")
-        self.pages.addTab(self.compare_page, "Compare methods")
+        self.pages.addTab(self.compare_page, "Compare Methods")
         self.pages.addTab(self.stored_page, "Precompute")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.MARGIN)
