@@ -12,7 +12,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.phrases import counted
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.learning.model import Model
-from cintel_engine.recommend.learning.products import product
+from cintel_engine.recommend.learning.products import evidence
 from cintel_engine.recommend.recommender import Explanation, Scores
 from cintel_engine.sparse import cell_rows
 from cintel_engine.table import Table
@@ -52,7 +52,7 @@ class Best:
     def scores(self, rows: Ints, progress: Progress = UNWATCHED) -> Scores:
         model, ratings = self.model, self._ratings(rows)
         liking = model.scale.liking_matrix(ratings)
-        score = self._evidence(liking)
+        score = evidence(liking, model.head, model.head_weights, model.links)
         for term in self._general_terms(ratings, liking).values():
             score += term
         # For a group: a member who disliked an item must not count in its favour.
@@ -114,12 +114,6 @@ class Best:
         ratings = ratings[:, known]
         indices = self._places[known][ratings.indices].astype(np.int32)
         return csr_array((ratings.data, indices, ratings.indptr), (len(rows), len(self.model.popularity)))
-
-    def _evidence(self, liking: csr_array) -> Floats:
-        model = self.model
-        evidence: Floats = (liking @ model.links).toarray()
-        evidence[:, model.head] += product(liking[:, model.head], model.head_weights)
-        return evidence
 
     def _weights_to(self, place: int) -> Floats:
         model = self.model

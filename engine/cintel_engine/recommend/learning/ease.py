@@ -1,7 +1,7 @@
 """Item-to-item weights by ridge regression: EASE (Steck 2019).
 
-With X the people × items matrix of liking and P = (XᵀX + λI)⁻¹, liking item j adds −P[j, i] / P[i, i] to the
-score of item i. The cost is cubic, so this covers the most rated items, the head; `links` covers the rest.
+With X the people × items matrix of interest and P = (XᵀX + λI)⁻¹, liking item j adds −P[j, i] / P[i, i] to
+the score of item i. The cost is cubic, so this covers the most rated items, the head; `links` has the rest.
 """
 
 import numpy as np
@@ -15,6 +15,7 @@ from cintel_engine.progress import UNWATCHED, Progress
 SMALLEST_HEAD = 2000
 LARGEST_HEAD = 4000
 HEAD_COVERS = 0.85
+_LIKING_WEIGHT, _TRYING_WEIGHT = 0.6, 0.25
 _DIRECT_SIZE = 64
 _FEWEST_SHARED_ROWS = 250
 
@@ -31,15 +32,17 @@ def popularity_of(liking: csr_array) -> Floats:
     return popularity
 
 
-def damped(liking: csr_array, lengths: Ints, activity: float) -> csr_array:
-    """Liking such that, in XᵀX, a person with n ratings weighs in proportion to n ** −activity.
+def interest(liking: csr_array, lengths: Ints) -> csr_array:
+    """The X to learn from. Choosing to try an item shows some interest in its kind, whatever the verdict.
 
-    Their pairs of items grow with n², so undamped a few busy people can drown out the rest.
+    In XᵀX, a person with n ratings weighs in proportion to n ** −¼. Their pairs of items grow with n²,
+    so undamped a few busy people can drown out the rest.
     """
-    say = np.maximum(lengths, 1) ** -activity
+    say = np.maximum(lengths, 1) ** -0.25
     factors = np.sqrt(say / np.average(say, weights=lengths)).astype(np.float32)
-    values = np.repeat(factors, np.diff(liking.indptr))
-    values *= liking.data
+    values = liking.data * np.float32(_LIKING_WEIGHT)
+    values += _TRYING_WEIGHT
+    values *= np.repeat(factors, np.diff(liking.indptr))
     return csr_array((values, liking.indices, liking.indptr), shape=liking.shape)
 
 

@@ -51,16 +51,17 @@ def fit_model(table: Table, progress: Progress = UNWATCHED) -> Model:
     head = ease.choose_head(raters)
     words = word_matrix([table.columns[item] for item in head])
     blend = tune(ratings, liking, scale, head, words, progress.part(0.25, 0.25))
-    liking = ease.damped(liking, np.diff(liking.indptr), blend.activity)
-    gram = gram_matrix(liking, head, progress.part(0.25, 0.45))
+    interest = ease.interest(liking, np.diff(liking.indptr))
+    del liking
+    gram = gram_matrix(interest, head, progress.part(0.25, 0.45))
     weights = ease.item_weights(with_words(gram, words, blend.words * blend.ridge), blend.ridge, progress)
     tail = np.setdiff1d(np.flatnonzero(raters), head)
-    links = tail_links(liking, tail, blend.ridge, progress.part(0.55, 0.7))
+    links = tail_links(interest, tail, blend.ridge, progress.part(0.55, 0.7))
     links *= link_strength(gram, weights, blend.ridge)
     boost = blend.boost(np.maximum(raters, raters[head[-1]]))
     weights *= boost[head]
     links.data *= boost[links.indices]
-    del liking, gram
+    del interest, gram
     factors = None
     if scale.lowest < scale.highest:
         progress.update(message="Learning to predict ratings")

@@ -1,4 +1,4 @@
-"""Products of a sparse matrix with a dense one, in single precision."""
+"""Products of sparse matrices that SciPy would take a few times as long over, in single precision."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
-from cintel_engine.kernels import summing_kernel
+from cintel_engine.kernels import kernel, summing_kernel
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.matrices import Parts, parts
@@ -16,9 +16,15 @@ _PEOPLE_A_BLOCK = 2048
 
 
 def product(sparse: csr_array, dense: Floats) -> Floats:
-    """`sparse @ dense`, a few times quicker than SciPy's."""
     sums = np.zeros((sparse.shape[0], dense.shape[1]), np.float32)
     _add_product(parts(sparse), dense, sums)
+    return sums
+
+
+def evidence(liking: csr_array, head: Ints, head_weights: Floats, links: csr_array) -> Floats:
+    """`liking @ weights`, where those are `links` plus `head_weights` in the rows and columns of `head`."""
+    sums = np.zeros(liking.shape, np.float32)
+    _add_evidence(parts(liking), parts(links), head, product(liking[:, head], head_weights), sums)
     return sums
 
 
@@ -61,3 +67,15 @@ def _add_product(sparse: Parts, dense: Floats, sums: Floats) -> None:
             a, p = columns[at], values[at]
             for k in range(sums.shape[1]):
                 sums[row, k] += p * dense[a, k]
+
+
+@kernel
+def _add_evidence(liking: Parts, links: Parts, head: Ints, head_sums: Floats, sums: Floats) -> None:
+    starts, rated, liked = liking
+    link_starts, targets, weights = links
+    for row in range(len(sums)):
+        for place in range(len(head)):
+            sums[row, head[place]] = head_sums[row, place]
+        for at in range(starts[row], starts[row + 1]):
+            for link in range(link_starts[rated[at]], link_starts[rated[at] + 1]):
+                sums[row, targets[link]] += liked[at] * weights[link]

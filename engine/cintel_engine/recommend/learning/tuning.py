@@ -11,7 +11,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.parallel import map_parallel
 from cintel_engine.progress import Progress
 from cintel_engine.recommend.holdout import LIST_LENGTH, find_hits, leads, ndcg, split
-from cintel_engine.recommend.learning.ease import damped, item_weights, popularity_of
+from cintel_engine.recommend.learning.ease import interest, item_weights, popularity_of
 from cintel_engine.recommend.learning.factors import fit_factors
 from cintel_engine.recommend.learning.products import gram_matrix, product
 from cintel_engine.recommend.learning.titles import with_words
@@ -27,7 +27,6 @@ _RATINGS_A_TRIAL = 150_000
 _CELLS_A_TRIAL = 4_000_000
 _MOST_TRIALS = 8
 _RIDGE_STEP = 2
-_ACTIVITY = 0.25
 
 Choices = Callable[[float], Iterable[float]]
 """The values to try for a part of the blend, given its present one."""
@@ -38,8 +37,6 @@ class Blend:
     ridge: float
     words: float = 0.0
     """The weight of the words that items' names share, as a share of the ridge."""
-    activity: float = 0.0
-    """How far the say of busy people is damped."""
     rarity: float = 0.0
     """The ridge shrinks the weights of rarer items most; this power of their rarity makes up for it."""
     popularity: float = 0.0
@@ -56,7 +53,14 @@ class _Trial:
     """The table's most rated items, with a part of some people's ratings hidden."""
 
     def __init__(
-        self, ratings: csr_array, liking: csr_array, scale: Scale, items: Ints, survey: bool, seed: int
+        self,
+        ratings: csr_array,
+        liking: csr_array,
+        scale: Scale,
+        items: Ints,
+        survey: bool,
+        seed: int,
+        progress: Progress,
     ) -> None:
         random, lengths = np.random.default_rng(seed), np.diff(ratings.indptr)
         people = random.permutation(np.flatnonzero(lengths >= 2))[: _CELLS_A_TRIAL // len(items)]
@@ -66,18 +70,15 @@ class _Trial:
         own = scale.liking_matrix(known)
         favourites = keep_cells(hidden, scale.is_favourite(hidden.data))
         judged = np.flatnonzero(np.diff(favourites.indptr) * np.diff((own > 0).indptr))
-        self._everyone = vstack([own, liking[others]], format="csr")
-        self._lengths = lengths[np.append(people, others)]
+        everyone = vstack([own, liking[others]], format="csr")
+        learned_from = interest(everyone, lengths[np.append(people, others)])
+        self.gram = gram_matrix(learned_from, np.arange(len(items)), progress)
         self._liking, self._favourites = own[judged], favourites[judged]
         self._raters = np.bincount(known.indices, minlength=len(items))
-        self._popularity = popularity_of(self._everyone)
+        self._popularity = popularity_of(everyone)
         self._predicted: Floats | None = None
         if survey and len(judged):
             self._predicted = fit_factors(known, known.T.tocsr()).standard_ratings(known[judged])
-
-    def gram(self, activity: float, progress: Progress) -> Floats:
-        everyone = damped(self._everyone, self._lengths, activity)
-        return gram_matrix(everyone, np.arange(everyone.shape[1]), progress)
 
     def evidence(self, weights: Floats) -> Floats:
         evidence = product(self._liking, weights)
@@ -100,37 +101,32 @@ def tune(
     items = head[:TRIAL_ITEMS]
     liking, words = liking[:, items], words[:, : len(items)]
     survey = not scale.amounts and ratings.nnz >= SURVEY_DENSITY * ratings.shape[0] * ratings.shape[1]
-    trials = []
-    for seed in range(int(np.clip(round(_RATINGS_A_TRIAL / ratings.nnz), 1, _MOST_TRIALS))):
-        progress.check()
-        trials.append(_Trial(ratings, liking, scale, items, survey, seed))
+    seeds = range(int(np.clip(round(_RATINGS_A_TRIAL / ratings.nnz), 1, _MOST_TRIALS)))
+    trials = [_Trial(ratings, liking, scale, items, survey, seed, progress) for seed in seeds]
 
     @cache
-    def gram(trial: _Trial, activity: float) -> Floats:
-        return trial.gram(activity, progress)
-
-    @cache
-    def evidence(trial: _Trial, ridge: float, word_share: float, activity: float) -> Floats:
-        blended = with_words(gram(trial, activity), words, word_share * ridge)
-        return trial.evidence(item_weights(blended, ridge, progress))
+    def evidence(trial: _Trial, ridge: float, word_share: float) -> Floats:
+        return trial.evidence(
+            item_weights(with_words(trial.gram, words, word_share * ridge), ridge, progress)
+        )
 
     @cache
     def gains(blend: Blend) -> Floats:
         progress.check()
-        learned = blend.ridge, blend.words, blend.activity
-        return np.concatenate([trial.gains(evidence(trial, *learned), blend) for trial in trials])
+        return np.concatenate(
+            [trial.gains(evidence(trial, blend.ridge, blend.words), blend) for trial in trials]
+        )
 
     # The floor keeps the inverse accurate in single precision.
-    least_ridge = 1e-4 * max(float(np.abs(gram(trial, _ACTIVITY)[0]).sum()) for trial in trials)
+    least_ridge = 1e-4 * max(float(np.abs(trial.gram[0]).sum()) for trial in trials)
     ridge = max(float(np.sqrt(ratings.nnz)) / 4, least_ridge)
-    start = Blend(ridge, words=0.05 if words.nnz else 0.0, activity=_ACTIVITY, rarity=0.1)
+    start = Blend(ridge, words=0.05 if words.nnz else 0.0, rarity=0.1)
     choices: dict[str, Choices] = {
         "ridge": lambda now: (max(now / _RIDGE_STEP, least_ridge), now * _RIDGE_STEP),
         "popularity": lambda _: (0.0, 0.1, 0.3, 1.0, 3.0),
         "rarity": lambda _: (0.0, 0.1, 0.2, 0.3),
         "rating": lambda _: (0.0, 0.03, 0.1, 0.3, 1.0) if survey else (),
         "words": lambda _: (0.0, 0.05, 0.15) if words.nnz else (),
-        "activity": lambda _: (0.0, _ACTIVITY),
     }
     return _search(start, choices, gains)
 
