@@ -15,10 +15,10 @@ from benchmarks.inputs import SHARED_DATA
 from cintel_engine.files.reading.read import read_table
 from cintel_engine.recommend.evaluation import Exam, MostRated
 from cintel_engine.recommend.holdout import LIST_LENGTH
-from cintel_engine.recommend.matrices import keep_cells
 from cintel_engine.recommend.methods import make_recommender
 from cintel_engine.recommend.scale import Scale
 from cintel_engine.recommend.settings import Settings
+from cintel_engine.sparse import keep_cells
 
 SEEDS = (1, 2, 3)
 SPARSE = ("ml-latest-small/ratings.csv", "movietweetings/ratings.dat")

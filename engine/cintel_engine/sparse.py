@@ -1,9 +1,37 @@
-"""Arrays with one entry for each stored cell of a sparse matrix."""
+"""Sparse matrices taken apart, and put together again with their stored zeros."""
+
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from cintel_engine.arrays import Floats, Ints
+from cintel_engine.arrays import Flags, Floats, Ints
+
+Parts: TypeAlias = tuple[Ints, Ints, Floats]
+"""Where each row starts, and each cell's column and value."""
+
+
+def parts(matrix: csr_array) -> Parts:
+    """For a kernel, which would compile again if SciPy had chosen wider indices."""
+    starts, columns = (part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices))
+    return starts, columns, matrix.data
+
+
+def with_values(matrix: csr_array, values: Floats) -> csr_array:
+    """The same cells, sharing their indices, with other values."""
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def keep_cells(matrix: csr_array, kept: Flags) -> csr_array:
+    indptr = np.append(0, np.cumsum(kept))[matrix.indptr].astype(np.int32)
+    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
+
+
+def column_sums(matrix: csr_array, values: Floats | None = None) -> Floats:
+    """Of one value for each stored cell; without `values`, the number of stored cells."""
+    values = np.ones(matrix.nnz) if values is None else values
+    sums: Floats = with_values(matrix, values).T @ np.ones(matrix.shape[0])
+    return sums
 
 
 def cell_rows(matrix: csr_array) -> Ints:

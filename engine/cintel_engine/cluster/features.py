@@ -5,10 +5,10 @@ from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.points import points_of
-from cintel_engine.cluster.scaling import column_sums
 from cintel_engine.cluster.settings import SPARSE_BELOW
 from cintel_engine.feeds.language_names import LANGUAGE_NAMES
 from cintel_engine.similarity.measures import Measure
+from cintel_engine.sparse import column_sums
 from cintel_engine.table import Kind, Table
 
 MOST_FEATURES = 8

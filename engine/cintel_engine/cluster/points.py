@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
-from cintel_engine.cluster.scaling import column_sums, with_values
 from cintel_engine.kernels import interpreted_when_tiny, summing_kernel
 from cintel_engine.memory import require_memory
 from cintel_engine.similarity.measures import Measure
+from cintel_engine.sparse import column_sums, with_values
 from cintel_engine.table import Kind, Table
 
 SAMPLED_ROWS = 101

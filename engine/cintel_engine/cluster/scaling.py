@@ -7,7 +7,7 @@ from cintel_engine.arrays import Floats
 from cintel_engine.cluster.settings import Scaling
 from cintel_engine.edits import as_ratings
 from cintel_engine.progress import Progress
-from cintel_engine.sparse import tf_idf
+from cintel_engine.sparse import column_sums, tf_idf
 from cintel_engine.table import Kind, Table
 
 
@@ -20,18 +20,6 @@ def scaled(table: Table, scaling: Scaling, progress: Progress) -> Table:
     matrix = csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
     result = Table.from_matrix(table.rows, table.columns, matrix, table.kind)
     return result.with_nouns(table.row_noun, table.column_noun)
-
-
-def with_values(matrix: csr_array, values: Floats) -> csr_array:
-    """The same cells, sharing their indices, with other values."""
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def column_sums(matrix: csr_array, values: Floats | None = None) -> Floats:
-    """Of one value for each stored cell; without `values`, the number of stored cells."""
-    values = np.ones(matrix.nnz) if values is None else values
-    sums: Floats = with_values(matrix, values).T @ np.ones(matrix.shape[0])
-    return sums
 
 
 def _standard_scores(matrix: csr_array) -> Floats:

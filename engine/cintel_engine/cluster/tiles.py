@@ -10,11 +10,11 @@ import numpy as np
 from cintel_engine.arrays import Floats, Ints
 from cintel_engine.cluster.pairs import cells_of, measure_pairs
 from cintel_engine.cluster.points import Points, has_blanks
-from cintel_engine.cluster.scaling import column_sums
 from cintel_engine.kernels import interpreted_when_tiny, summing_kernel
 from cintel_engine.parallel import CORES
 from cintel_engine.similarity.measures import Measure
 from cintel_engine.similarity.scorer import Scorer
+from cintel_engine.sparse import column_sums
 from cintel_engine.table import Table
 
 # Rough nanoseconds of one core. Only their ratios matter, and only for speed.

@@ -16,12 +16,12 @@ from cintel_engine.kernels import interpreted_when_tiny, kernel
 from cintel_engine.listing import Listing
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.matrices import Parts, parts
 from cintel_engine.recommend.recommender import Explanation, Scores
 from cintel_engine.recommend.scale import has_ratings
 from cintel_engine.recommend.settings import Settings
 from cintel_engine.recommend.weights import Weights
 from cintel_engine.similarity.measures import Measure
+from cintel_engine.sparse import Parts, parts
 from cintel_engine.table import Table
 
 _STEPS_A_PIECE = 40_000_000

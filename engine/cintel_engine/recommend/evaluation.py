@@ -12,10 +12,9 @@ from cintel_engine.errors import CintelError
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.recommend.holdout import LIST_LENGTH, find_hits, ndcg, split
 from cintel_engine.recommend.lists import Lists, ranked, row_blocks
-from cintel_engine.recommend.matrices import keep_cells
 from cintel_engine.recommend.recommender import Recommender, Scores
 from cintel_engine.recommend.scale import Scale
-from cintel_engine.sparse import cell_rows
+from cintel_engine.sparse import cell_rows, keep_cells
 from cintel_engine.table import Table
 
 FEWEST_KNOWN = 5

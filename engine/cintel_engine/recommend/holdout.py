@@ -4,9 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
-from cintel_engine.recommend.matrices import keep_cells
 from cintel_engine.recommend.ranking import places_in_lines
-from cintel_engine.sparse import cell_rows
+from cintel_engine.sparse import cell_rows, keep_cells
 
 HIDDEN_SHARE = 0.2
 LIST_LENGTH = 10

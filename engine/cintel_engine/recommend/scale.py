@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from cintel_engine.arrays import Flags, Floats
 from cintel_engine.parallel import spans
 from cintel_engine.progress import UNWATCHED, Progress
+from cintel_engine.sparse import with_values
 from cintel_engine.table import Kind, Table
 
 DISLIKE_WEIGHT = 0.25
@@ -57,7 +58,7 @@ class Scale:
         for start, stop in spans(matrix.nnz, 1 << 16):
             progress.check()
             liking[start:stop] = self.liking(matrix.data[start:stop])
-        return csr_array((liking, matrix.indices, matrix.indptr), shape=matrix.shape)
+        return with_values(matrix, liking)
 
     def is_favourite(self, values: Floats) -> Flags:
         """What a list should have found: at least 4 of 5, or 8 of 10, or any amount."""

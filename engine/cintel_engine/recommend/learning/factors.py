@@ -19,7 +19,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import subroutine, summing_kernel
 from cintel_engine.parallel import even_runs, map_parallel
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.matrices import Parts, parts
+from cintel_engine.sparse import Parts, parts
 
 FACTORS = 10
 _UNKNOWNS = FACTORS + 1

@@ -10,7 +10,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import kernel
 from cintel_engine.parallel import even_runs, map_parallel
 from cintel_engine.progress import Progress
-from cintel_engine.recommend.matrices import Parts, parts
+from cintel_engine.sparse import Parts, parts, with_values
 
 LINKS_AN_ITEM = 40
 _MOST_STEPS = 3e9
@@ -33,8 +33,8 @@ def tail_links(liking: csr_array, tail: Ints, ridge: float, progress: Progress) 
     if not len(tail):
         return csr_array((width, width), dtype=np.float32)
     raters = _affordable_raters(liking, tail, progress)
-    steps = np.append(0, np.cumsum(np.diff(liking.indptr)[raters.indices]))[raters.indptr[1:]]
-    pieces = even_runs(steps, _STEPS_A_PIECE)
+    steps = with_values(raters, np.ones(raters.nnz)) @ np.diff(liking.indptr)
+    pieces = even_runs(np.cumsum(steps), _STEPS_A_PIECE)
     targets = np.zeros((width, LINKS_AN_ITEM), np.int32)
     weights = np.zeros((width, LINKS_AN_ITEM), np.float32)
 
@@ -55,9 +55,8 @@ def _affordable_raters(liking: csr_array, tail: Ints, progress: Progress) -> csr
     lengths = np.diff(liking.indptr)
     order = np.argsort(lengths, kind="stable")
     steps = np.cumsum((np.diff(in_tail.indptr) * lengths.astype(np.float64))[order])
-    too_busy = np.zeros(len(lengths), bool)
-    too_busy[order[steps > _MOST_STEPS]] = True
-    in_tail.data[np.repeat(too_busy, np.diff(in_tail.indptr))] = 0
+    for person in order[steps > _MOST_STEPS]:
+        in_tail.data[in_tail.indptr[person] : in_tail.indptr[person + 1]] = 0
     in_tail.eliminate_zeros()
     progress.check()
     return in_tail.T.tocsr()

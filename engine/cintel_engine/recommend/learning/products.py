@@ -9,7 +9,7 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.kernels import kernel, summing_kernel
 from cintel_engine.parallel import map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.recommend.matrices import Parts, parts
+from cintel_engine.sparse import Parts, parts
 
 _STRIP = 256
 _PEOPLE_A_BLOCK = 2048

@@ -15,10 +15,9 @@ from cintel_engine.recommend.learning.ease import interest, item_weights, popula
 from cintel_engine.recommend.learning.factors import fit_factors
 from cintel_engine.recommend.learning.products import gram_matrix, product
 from cintel_engine.recommend.learning.titles import with_words
-from cintel_engine.recommend.matrices import keep_cells
 from cintel_engine.recommend.ranking import best_in_lines
 from cintel_engine.recommend.scale import Scale
-from cintel_engine.sparse import cell_rows
+from cintel_engine.sparse import cell_rows, keep_cells
 
 TRIAL_ITEMS = 800
 SURVEY_DENSITY = 0.15
