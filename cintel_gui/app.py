@@ -19,8 +19,11 @@ from cintel_gui.widgets import dialogs
 from cintel_gui.window import MainWindow
 from cintel_resources import ICONS
 
-GIL_TURN = 0.0002
-"""Seconds. Each call from Qt into Python waits this long for a busy job, and one repaint makes hundreds."""
+GIL_TURN = 0.00001
+"""Seconds. Each call from Qt into Python waits this long for a busy job, and one repaint makes hundreds.
+
+The wait starts again whenever the job lets go of the GIL and takes it back, as it does for each label drawn.
+"""
 
 
 def run_window(path: Path | None) -> int:

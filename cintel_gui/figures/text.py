@@ -3,10 +3,11 @@
 import math
 import re
 from functools import lru_cache
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from cintel_gui.widgets.text import broken_into_lines
 
 TEXT_SIZE = 12
 SMALL_SIZE = 11
@@ -46,18 +47,7 @@ def shortened(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False
 
 @lru_cache(maxsize=2000)
 def wrapped(text: str, width: float, most_lines: int) -> tuple[str, ...]:
-    """Lines of `SMALL_SIZE`. The last takes what is left, and may need shortening."""
-    layout, units = (
-        QTextLayout(one_line(text), font(SMALL_SIZE)),
-        one_line(text).encode("utf-16-le", "replace"),
-    )
-    starts: list[int] = []
-    layout.beginLayout()
-    while len(starts) < most_lines and (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        starts.append(2 * line.textStart())  # Qt counts in UTF-16.
-    layout.endLayout()
-    return tuple(units[a:b].decode("utf-16-le").strip() for a, b in pairwise([*starts, len(units)]))
+    return broken_into_lines(one_line(text), font(SMALL_SIZE), width, most_lines)
 
 
 def number_text(value: float) -> str:

@@ -11,6 +11,7 @@ from cintel_engine.files.formats import PROJECT_SUFFIX, TABLE_FORMATS, is_projec
 from cintel_engine.phrases import counted
 from cintel_engine.project import Project
 from cintel_gui.document import Document
+from cintel_gui.exporting import Exporter
 from cintel_gui.jobs import Jobs
 from cintel_gui.keeping import recent
 from cintel_gui.keeping.home import Home
@@ -177,12 +178,8 @@ class Saver(QObject):
 
     def _export(self, path: Path) -> None:
         alone = Project.of(self._document.table_name, self._document.table)
-        self._jobs.start(
-            f"export {path}",
-            f"Exporting {path.name}",
-            lambda progress: Home(path, None).write(alone, True, progress),
-            lambda _: self._document.notify(f"Exported “{path.name}”."),
-        )
+        exporter = Exporter(self._window, self._document, self._jobs)
+        exporter.start(path, lambda progress: Home(path, None).write(alone, True, progress))
 
 
 def _left_out(project: Project, path: Path) -> str:

@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from cintel_engine.files.reading.encoding import ENCODINGS
 from cintel_engine.files.reading.options import DECIMAL_MARKS, SEPARATORS, Layout, ReadOptions
 from cintel_engine.table import Kind
 from cintel_gui.opening.attempt import Attempt
 from cintel_gui.widgets.choice import ChoiceBox
+from cintel_gui.widgets.number_box import NumberBox
 
 _LISTS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("S&heet", {}),
@@ -37,8 +38,7 @@ class Choices(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self.lists: dict[str, ChoiceBox[Any]] = {}
-        self.first_line = QSpinBox(minimum=1, maximum=1000)
-        self.first_line.setKeyboardTracking(False)
+        self.first_line = NumberBox(1, 1000)
         self.first_line.valueChanged.connect(partial(self.chosen.emit, "first_line"))
         for option, (label, labels) in _LISTS.items():
             box = self.lists[option] = ChoiceBox(labels)
@@ -73,9 +73,7 @@ class Choices(QWidget):
             box.set_choices(labels)
             box.set_value(values[option])
             self._form.setRowVisible(box, applies[option])
-        self.first_line.blockSignals(True)
-        self.first_line.setValue(options.first_line or preview.first_line or 1)
-        self.first_line.blockSignals(False)
+        self.first_line.set_value(options.first_line or preview.first_line or 1)
         self._form.setRowVisible(self.first_line, has_lines)
         for option, switch in self.switches.items():
             switch.setChecked(getattr(options, option))

@@ -22,11 +22,14 @@ class Tab(QWidget):
         self.document, self.jobs = document, jobs
         self._settings_of: str | None = None
         self._is_stale = True
-        document.loaded.connect(self._forget_settings)
+        document.loaded.connect(self._start_over)
         document.table_changed.connect(self.request_refresh)
 
     def restore_settings(self) -> None:
         """Set the controls from `document.settings`. Runs before `refresh` when another table is current."""
+
+    def forget(self) -> None:
+        """Drop results and the jobs towards them, or a hidden tab would keep a closed table in memory."""
 
     def refresh(self) -> None:
         """Show the current table."""
@@ -59,5 +62,6 @@ class Tab(QWidget):
         if self._is_stale:
             self.request_refresh()
 
-    def _forget_settings(self) -> None:
+    def _start_over(self) -> None:
         self._settings_of = None
+        self.forget()

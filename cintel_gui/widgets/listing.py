@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 
 from cintel_engine.clipboard import clipboard_text
 from cintel_engine.listing import Listing
-from cintel_engine.progress import Progress
 from cintel_gui import theme
+from cintel_gui.document import Document
+from cintel_gui.exporting import Exporter
 from cintel_gui.jobs import Jobs
-from cintel_gui.widgets import dialogs
 from cintel_gui.widgets.table_view import LEFT, PADDING, RIGHT, Index, TableView
 from cintel_gui.widgets.text import plain_tip
 
@@ -92,10 +92,10 @@ class ListingView(TableView):
     current_row_changed = Signal(int)
     """Also emitted, with -1, when a new listing leaves no row current."""
 
-    def __init__(self, jobs: Jobs, name: str) -> None:
+    def __init__(self, document: Document, jobs: Jobs, name: str) -> None:
         """`name` is what screen readers call the list, and the file name that Export suggests."""
         super().__init__()
-        self._jobs = jobs
+        self._document, self._jobs = document, jobs
         self.name = name
         self.bar: tuple[int, float, float] | None = None
         self.listing_model = ListingModel(self)
@@ -141,15 +141,8 @@ class ListingView(TableView):
         self._announce_current_row()
 
     def export(self) -> None:
-        listing, filters = self.listing, ["CSV (*.csv)", "Excel workbook (*.xlsx)"]
-        if path := dialogs.ask_save_path(self, "Export List", f"{self.name}.csv", filters):
-
-            def write(progress: Progress) -> None:
-                from cintel_engine.files.listings import write_listing
-
-                write_listing(listing, path, progress)
-
-            self._jobs.start(f"export {path}", f"Exporting {path.name}", write, lambda _: None)
+        listing = self.listing
+        Exporter(self, self._document, self._jobs).listing(self.name, lambda: listing)
 
     def copy(self) -> None:
         """The selected rows, as a spreadsheet pastes them."""

@@ -5,11 +5,12 @@ from typing import TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextLayout
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from cintel_engine.arrays import Flags
 from cintel_gui import theme
+from cintel_gui.widgets.text import broken_into_lines
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
@@ -60,20 +61,10 @@ class Header(QHeaderView):
 @lru_cache(maxsize=1024)
 def wrapped(text: str, font: QFont, width: int, most_lines: int) -> str:
     """`text` wrapped into at most so many lines, each shortened to `width` if need be."""
-    lines: list[str] = []
-    rest = " ".join(text.split())[: most_lines * width]
-    while rest and len(lines) < most_lines - 1:
-        layout = QTextLayout(rest, font)
-        layout.beginLayout()
-        line = layout.createLine()
-        line.setLineWidth(width)
-        # Qt counts in UTF-16 units.
-        lines.append(rest.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le"))
-        layout.endLayout()
-        rest = rest[len(lines[-1]) :]
-    elided = QFontMetrics(font).elidedText
+    text = " ".join(text.split())[: most_lines * width]
+    lines = broken_into_lines(text, font, width, most_lines) if most_lines > 1 else [text]
     return "\n".join(
-        elided(line.strip(), Qt.TextElideMode.ElideRight, width) for line in [*lines, rest] if line
+        QFontMetrics(font).elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines
     )
 
 

@@ -1,9 +1,10 @@
 """Labels and tooltips that never read users' text as markup."""
 
 import html
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QFont, QPalette, QTextLayout
 from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QWidget
 
 from cintel_gui import theme
@@ -17,6 +18,18 @@ def plain_tip(text: str) -> str:
 def menu_text(text: str) -> str:
     """In menus, buttons and tabs, a lone & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def broken_into_lines(text: str, font: QFont, width: float, most_lines: int) -> tuple[str, ...]:
+    """In any script. The last line takes what is left, and may need shortening."""
+    layout, units = QTextLayout(text, font), text.encode("utf-16-le", "replace")
+    starts: list[int] = []
+    layout.beginLayout()
+    while len(starts) < most_lines and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        starts.append(2 * line.textStart())  # Qt counts in UTF-16.
+    layout.endLayout()
+    return tuple(units[a:b].decode("utf-16-le").strip() for a, b in pairwise([*starts, len(units)]))
 
 
 def plain_label(text: str = "", wrap: bool = False) -> QLabel:

@@ -8,8 +8,8 @@ from cintel_gui.widgets.table_view import wrapped
 
 
 @pytest.mark.parametrize("count", [3, QUICK_ROWS + 1])
-def test_a_list_of_any_length_is_copied_whole(qtbot, jobs, settle, count):
-    view = ListingView(jobs, "Scores")
+def test_a_list_of_any_length_is_copied_whole(qtbot, document, jobs, settle, count):
+    view = ListingView(document, jobs, "Scores")
     qtbot.addWidget(view)
     view.set_listing({"Name": [f"n{at}" for at in range(count)], "Score": np.arange(count) / 2})
     view.selectAll()

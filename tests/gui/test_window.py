@@ -1,16 +1,20 @@
+import gc
 import subprocess
 import sys
 import textwrap
+import weakref
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from cintel_engine.project import Project
 from cintel_gui import manual, pages, theme
 from cintel_gui.document import Focus
 from cintel_resources import MANUAL
-from tests.gui.driving import choose, click_cell, enter, press
+from tests.engine.recommend.tastes import genre_table
+from tests.gui.driving import choose, click, click_cell, enter, press
 
 
 def run_in_own_process(script, profile):
@@ -163,3 +167,23 @@ def test_an_unexpected_error_shows_a_dialog_and_keeps_the_table(own_profile):
             QApplication.exec()
     """
     assert run_in_own_process(script, own_profile).stdout.strip() == "Unexpected error True 7"
+
+
+def test_no_hidden_tab_keeps_a_closed_table_in_memory(window, document, settle):
+    document.load(Project.of("Genres", genre_table().take_rows(range(40))))
+    for name in pages.NAMES:
+        window.show_tab(name)
+        settle()
+    window.show_tab("recommendations")
+    tab = window.tab("recommendations")
+    for page, button in ((tab.compare_page, "run_button"), (tab.stored_page, "build_button")):
+        tab.pages.setCurrentWidget(page)
+        click(getattr(page, button))
+        settle()
+    assert tab.compare_page.comparison and tab.stored_page.list.listing
+    window.show_tab("feeds")
+    closed = weakref.ref(document.table.origin)
+    window.session.new()
+    settle()
+    gc.collect()
+    assert closed() is None

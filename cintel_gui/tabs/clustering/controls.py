@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from cintel_engine.cluster.settings import (
     MEASURES_WITH_MEANS,
@@ -18,23 +17,10 @@ from cintel_gui import theme
 from cintel_gui.document import Document
 from cintel_gui.tabs.clustering.analysis import Analysis
 from cintel_gui.widgets.choice import ChoiceBox
+from cintel_gui.widgets.number_box import NumberBox
 from cintel_gui.widgets.text import buddy_label
 
 LARGEST_SEED = 2**31 - 1
-
-
-def number_box(least: int, most: int) -> QSpinBox:
-    """Reports a number once it is typed in full."""
-    box = QSpinBox(minimum=least, maximum=most)
-    box.setKeyboardTracking(False)
-    return box
-
-
-def show_number(box: QSpinBox, value: int) -> None:
-    """Without a signal, and without disturbing what is being typed."""
-    if box.value() != value:
-        with QSignalBlocker(box):
-            box.setValue(value)
 
 
 class Controls(QWidget):
@@ -45,8 +31,8 @@ class Controls(QWidget):
         self.measure_box = ChoiceBox({measure: measure.label for measure in Measure})
         self.method_box = ChoiceBox[Linkage | None]({})
         self.scaling_box = ChoiceBox({scaling: scaling.label for scaling in Scaling})
-        self.min_filled_box, self.min_column_box = number_box(0, 99_999), number_box(0, 99_999)
-        self.seed_box = number_box(0, LARGEST_SEED)
+        self.min_filled_box, self.min_column_box = NumberBox(0, 99_999), NumberBox(0, 99_999)
+        self.seed_box = NumberBox(0, LARGEST_SEED)
         self.seed_box.setToolTip("The same seed gives the same k-means groups and map.")
         self.more_button = QPushButton("Mo&re")
         self.more_button.setCheckable(True)
@@ -116,9 +102,9 @@ class Controls(QWidget):
         self.method_box.set_choices(methods)
         self.method_box.set_value(None if settings.kmeans else settings.linkage)
         self.scaling_box.set_value(settings.scaling)
-        show_number(self.min_filled_box, settings.min_filled)
-        show_number(self.min_column_box, settings.min_column_filled)
-        show_number(self.seed_box, settings.seed)
+        self.min_filled_box.set_value(settings.min_filled)
+        self.min_column_box.set_value(settings.min_column_filled)
+        self.seed_box.set_value(settings.seed)
 
     def _switch_axis(self) -> None:
         self._analysis.set_axis(self.axis_box.value)

@@ -2,30 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from cintel_engine.cluster.export import groups_listing, indented_text, merges_listing, newick
 from cintel_engine.cluster.tree import Tree
-from cintel_engine.files.atomic import atomic_write
-from cintel_engine.listing import Listing
-from cintel_engine.progress import Progress
 from cintel_engine.table import unique_names
 from cintel_gui.document import Document
+from cintel_gui.exporting import Exporter
 from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.dialog import export_figure
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.clustering.analysis import Analysis
-from cintel_gui.widgets import dialogs
-
-LISTS = ("CSV (*.csv)", "Excel workbook (*.xlsx)")
 
 
 class ExportMenu(QMenu):
     def __init__(self, tab: QWidget, document: Document, jobs: Jobs, analysis: Analysis) -> None:
         super().__init__(tab)
         self._tab, self._document, self._jobs, self._analysis = tab, document, jobs, analysis
+        self._exporter = Exporter(tab, document, jobs)
         self.figure_action = self.addAction("&Figure…", self.export_figure)
         self.addSeparator()
         self.groups_action = self.addAction("&Groups as CSV or Excel…", self._export_groups)
@@ -49,8 +44,7 @@ class ExportMenu(QMenu):
             return
         if kind is FigureKind.KCHART:  # It is about every row, whichever are selected.
             figures.pop("Selection", None)
-        name = f"{self._document.table_name} {kind.label.lower()}"
-        export_figure(self._tab, self._document, self._jobs, name, figures)
+        export_figure(self._tab, self._document, self._jobs, self._named(kind.label.lower()), figures)
 
     def _offer_what_applies(self) -> None:
         from cintel_engine.feeds.opml import rows_are_feeds
@@ -64,7 +58,9 @@ class ExportMenu(QMenu):
     def _export_groups(self) -> None:
         if scene := self._analysis.scene:
             rows, marks, order = scene.prepared.table.rows, scene.marks, self._analysis.exploration.order
-            self._save_listing("groups", lambda: groups_listing(rows, marks.groups, order, marks.all_names()))
+            self._exporter.listing(
+                self._named("groups"), lambda: groups_listing(rows, marks.groups, order, marks.all_names())
+            )
 
     def _export_folders(self) -> None:
         from cintel_engine.feeds.opml import groups_as_opml
@@ -74,38 +70,19 @@ class ExportMenu(QMenu):
             groups: dict[str, list[str]] = {folder: [] for folder in folders}
             for row in self._analysis.exploration.order.tolist():
                 groups[folders[scene.marks.groups[row]]].append(scene.prepared.table.rows[row])
-            self._save_bytes("folders.opml", "OPML (*.opml)", lambda: groups_as_opml(groups, feeds))
+            self._exporter.file(
+                self._named("folders.opml"), "OPML (*.opml)", lambda: groups_as_opml(groups, feeds)
+            )
 
     def _export_tree(self, name: str, kind: str, as_text: Callable[[Tree, Sequence[str]], str]) -> None:
         if (tree := self._analysis.exploration.tree) and (scene := self._analysis.scene):
-            self._save_bytes(name, kind, lambda: as_text(tree, scene.prepared.table.rows).encode())
+            self._exporter.file(
+                self._named(name), kind, lambda: as_text(tree, scene.prepared.table.rows).encode()
+            )
 
     def _export_merges(self) -> None:
         if tree := self._analysis.exploration.tree:
-            self._save_listing("merges", lambda: merges_listing(tree))
+            self._exporter.listing(self._named("merges"), lambda: merges_listing(tree))
 
-    def _save_listing(self, name: str, make: Callable[[], Listing]) -> None:
-        def write(path: Path, progress: Progress) -> None:
-            from cintel_engine.files.listings import write_listing
-
-            write_listing(make(), path, progress)
-
-        self._save(f"{name}.csv", LISTS, write)
-
-    def _save_bytes(self, name: str, kind: str, make: Callable[[], bytes]) -> None:
-        def write(path: Path, progress: Progress) -> None:
-            with atomic_write(path) as file:
-                file.write(make())
-                progress.check()
-
-        self._save(name, (kind,), write)
-
-    def _save(self, name: str, kinds: tuple[str, ...], write: Callable[[Path, Progress], None]) -> None:
-        document = self._document
-        if path := dialogs.ask_save_path(self._tab, "Export", f"{document.table_name} {name}", kinds):
-            self._jobs.start(
-                f"export {path}",
-                f"Exporting {path.name}",
-                lambda progress: write(path, progress),
-                lambda _: document.notify(f"Exported “{path.name}”."),
-            )
+    def _named(self, name: str) -> str:
+        return f"{self._document.table_name} {name}"

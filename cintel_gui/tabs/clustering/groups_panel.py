@@ -22,9 +22,9 @@ from cintel_gui.document import Document
 from cintel_gui.figures.clusters.scene import MOST_NAMED_GROUPS, Scene
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.clustering.analysis import Analysis
-from cintel_gui.tabs.clustering.controls import number_box, show_number
 from cintel_gui.tabs.clustering.groups_model import HEADINGS, GroupsModel
 from cintel_gui.widgets.listing import ListingView
+from cintel_gui.widgets.number_box import NumberBox
 from cintel_gui.widgets.table_view import PADDING, TableView
 from cintel_gui.widgets.text import buddy_label, muted_label
 
@@ -39,9 +39,8 @@ class GroupsPanel(QWidget):
         self._members: Ints = np.empty(0, np.int64)
         self._group: int | None = None
         self._is_following = False
-        self.count_box, self.suggest_button = number_box(0, 999_999), QPushButton()
-        self.count_box.setSpecialValueText("Auto")
-        self.groups_view, self.members_view = TableView(), ListingView(jobs, "Members")
+        self.count_box, self.suggest_button = NumberBox(0, least_text="Auto"), QPushButton()
+        self.groups_view, self.members_view = TableView(), ListingView(document, jobs, "Members")
         self.groups_model = GroupsModel(analysis, self.groups_view)
         self.details = muted_label()
         self.table_button = QPushButton("&New Table from Selection")
@@ -92,7 +91,7 @@ class GroupsPanel(QWidget):
         self.count_box.setEnabled(self._analysis.settings is not None)
         with QSignalBlocker(self.count_box):
             self.count_box.setMinimum(1 if self._analysis.count and scene else 0)
-        show_number(self.count_box, self._analysis.count or 0)
+        self.count_box.set_value(self._analysis.count or 0)
         self.suggest_button.setText(f"Suggested: {suggested}" if suggested else "Suggest")
         self.suggest_button.setEnabled(scene is not None and suggested != scene.marks.count)
         self._is_following = True

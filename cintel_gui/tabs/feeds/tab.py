@@ -17,11 +17,11 @@ from cintel_engine.feeds.model import Feed, Origin, with_added
 from cintel_engine.feeds.opml import feeds_as_opml
 from cintel_engine.feeds.settings import WordSettings
 from cintel_engine.feeds.sources import feeds_in_file, feeds_in_text
-from cintel_engine.files.atomic import atomic_write
 from cintel_engine.phrases import counted
 from cintel_engine.progress import Progress
 from cintel_gui import theme
 from cintel_gui.document import Document
+from cintel_gui.exporting import Exporter
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
 from cintel_gui.tabs.feeds.feed_list import FeedList, Row
@@ -234,17 +234,12 @@ class FeedsTab(Tab):
         self.address.setFocus()
 
     def export(self) -> None:
-        feeds = self._feeds
-        if not feeds:
+        if feeds := self._feeds:
+            Exporter(self, self.document, self.jobs).file(
+                "Feeds.opml", "OPML (*.opml)", lambda: feeds_as_opml(feeds)
+            )
+        else:
             self.document.notify("There are no feeds to export yet.")
-        elif path := dialogs.ask_save_path(self, "Export Feed List", "Feeds.opml", ["OPML (*.opml)"]):
-
-            def work(_: Progress) -> str:
-                with atomic_write(path) as file:
-                    file.write(feeds_as_opml(feeds))
-                return f"Exported {counted(len(feeds), 'feed')} to {path.name}."
-
-            self.jobs.start(f"feeds.export {path}", "Exporting feeds", work, self.document.notify)
 
 
 def _button(text: str, action: Callable[[], None]) -> QPushButton:

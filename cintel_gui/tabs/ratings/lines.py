@@ -101,7 +101,7 @@ class LineCommands(QObject):
         return edits.on_columns(edit) if self._is_column else edit
 
     def _add(self) -> None:
-        if self._edit_with_name("Add", "", lambda table, name: edits.add_rows(table, [name])):
+        if self._edit_with_name("Add", "", lambda name, table: edits.add_rows(table, [name])):
             last = len(self._table.rows) - 1
             cursor = self._grid.currentIndex()
             self._grid.go_to(*((cursor.row(), last) if self._is_column else (last, 0)))
@@ -114,19 +114,19 @@ class LineCommands(QObject):
             return
         old = self._table.rows[index]
         had_focus = self._document.focus == Focus(old, self._is_column)
-        if (
-            self._edit_with_name("Rename", old, lambda table, name: edits.rename_row(table, index, name))
-            and had_focus
-        ):
+        renamed = self._edit_with_name(
+            "Rename", old, lambda name, table: edits.rename_row(table, index, name)
+        )
+        if renamed and had_focus:
             self.focus_on(index)
 
-    def _edit_with_name(self, verb: str, name: str, edit: Callable[[Table, str], Table]) -> bool:
+    def _edit_with_name(self, verb: str, name: str, edit: Callable[[str, Table], Table]) -> bool:
         """Ask until the name is accepted or the user gives up."""
         label, prompt = f"{verb} {self._table.row_noun.title()}", "Name:"
         typed: str | None = name
         while (typed := dialogs.ask_text(self._grid, label, prompt, typed or "")) is not None:
             try:
-                self._document.edit(label, self._oriented(partial(edit, name=typed)))  # type: ignore[call-arg]
+                self._document.edit(label, self._oriented(partial(edit, typed)))
             except CintelError as error:
                 prompt = f"{error}\nName:"
             else:

@@ -91,6 +91,10 @@ class RatingsTab(Tab):
         self._fit_to_names(self.document.table)
         self._move_cursor_to_focus()
 
+    def forget(self) -> None:
+        for grid in (self.grid, self.panel.grid):
+            grid.grid_model.show(Table.from_dict({}))
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._move_cursor_to_focus()

@@ -47,7 +47,8 @@ class ComparePage(Tab):
         self.procedure = muted_label()
         self.quality_button = QRadioButton("&Quality of the lists")
         self.storage_button = QRadioButton("Cost &of storing neighbours or lists")
-        self.scores, self.costs = ListingView(jobs, "Method comparison"), ListingView(jobs, "Storage costs")
+        self.scores = ListingView(document, jobs, "Method comparison")
+        self.costs = ListingView(document, jobs, "Storage costs")
         self.chart = FigureView()
         self._lay_out()
         self.run_button.clicked.connect(self._run)
@@ -85,6 +86,11 @@ class ComparePage(Tab):
             (self.costs if self.storage_button.isChecked() else self.scores).export()
         else:
             self.document.notify("There is nothing to export yet: press Compare.")
+
+    def forget(self) -> None:
+        self.comparison = None
+        self.chart.set_figure(None)
+        self.jobs.cancel(JOB)
 
     def refresh(self) -> None:
         self.axis_box.set_choices(axis_labels(self.document.table))

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QRadioButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QRadioButton, QWidget
 
 from cintel_engine.recommend.settings import Method, Settings
 from cintel_engine.similarity.measures import Measure
 from cintel_gui import theme
 from cintel_gui.tabs.recommendations.layout import row
 from cintel_gui.widgets.choice import ChoiceBox
+from cintel_gui.widgets.number_box import NumberBox
 from cintel_gui.widgets.text import buddy_label
 
 _TIPS = {
@@ -27,16 +28,8 @@ def measure_box() -> ChoiceBox[Measure | None]:
     return box
 
 
-def count_box(value: int, zero: str = "") -> QSpinBox:
-    """`zero` is the word for 0, where that is allowed."""
-    box = QSpinBox(minimum=0 if zero else 1, maximum=99_999, value=value)
-    box.setSpecialValueText(zero)
-    box.setKeyboardTracking(False)
-    return box
-
-
-def overlap_box() -> QSpinBox:
-    box = count_box(0, "Any")
+def overlap_box() -> NumberBox:
+    box = NumberBox(0, 99_999, least_text="Any")
     box.setToolTip("The fewest shared ratings on which a similarity may rest")
     return box
 
@@ -53,7 +46,7 @@ class MethodBar(QWidget):
             button.setToolTip(_TIPS[method])
             group.addButton(button)
         self.measure_box = measure_box()
-        self.neighbours_box, self.min_shared_box = count_box(0, "All"), overlap_box()
+        self.neighbours_box, self.min_shared_box = NumberBox(0, 99_999, least_text="All"), overlap_box()
         self._options = row(
             *(buddy_label("&Similarity", self.measure_box), self.measure_box),
             *(buddy_label("&Neighbours", self.neighbours_box), self.neighbours_box),
@@ -91,8 +84,8 @@ class MethodBar(QWidget):
         self.blockSignals(True)
         self.buttons.get(saved.get("method", ""), self.buttons[Method.BEST]).setChecked(True)
         self.measure_box.set_value(saved.get("measure"))
-        self.neighbours_box.setValue(saved.get("neighbours", 0))
-        self.min_shared_box.setValue(saved.get("min_shared", 0))
+        self.neighbours_box.set_value(saved.get("neighbours", 0))
+        self.min_shared_box.set_value(saved.get("min_shared", 0))
         self._announce()
         self.blockSignals(False)
 

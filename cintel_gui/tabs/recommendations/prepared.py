@@ -26,6 +26,7 @@ class Prepared(QObject):
         self._fitting: object = None
         self.stored: dict[tuple[bool, bool], Stored] = {}
         """For the current table, by whether it holds lists and whether it is for the columns."""
+        document.loaded.connect(lambda: jobs.cancel(FIT_JOB))
         document.table_changed.connect(self._drop_other_tables)
 
     def model(self, table: Table) -> Model | None:
@@ -39,6 +40,7 @@ class Prepared(QObject):
         self._fitting, quiet = lineage(table), self.model(table) is not None
 
         def stopped(message: str = "") -> None:
+            self._fitting = None
             if not quiet:
                 self.fit_stopped.emit(message)
 

@@ -17,10 +17,11 @@ from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.base import Tab
 from cintel_gui.tabs.recommendations.layout import axis_labels, fill_page, row, titled
-from cintel_gui.tabs.recommendations.method_bar import MethodBar, count_box, measure_box, overlap_box
+from cintel_gui.tabs.recommendations.method_bar import MethodBar, measure_box, overlap_box
 from cintel_gui.tabs.recommendations.prepared import Prepared
 from cintel_gui.widgets.choice import ChoiceBox
 from cintel_gui.widgets.listing import ListingView
+from cintel_gui.widgets.number_box import NumberBox
 from cintel_gui.widgets.placeholder import Placeholder
 from cintel_gui.widgets.text import buddy_label, muted_label
 
@@ -40,11 +41,12 @@ class StoredPage(Tab):
         self._shown: Stored | None = None
         self.kind_box = ChoiceBox({False: "Nearest neighbours", True: "Finished lists"})
         self.axis_box = ChoiceBox[bool]({})
-        self.neighbours_box, self.length_box = count_box(STORED_NEIGHBOURS), count_box(LIST_LENGTH)
+        self.neighbours_box = NumberBox(1, 99_999, STORED_NEIGHBOURS)
+        self.length_box = NumberBox(1, 99_999, LIST_LENGTH)
         self.measure_box, self.method_bar = measure_box(), MethodBar()
         self.overlap_box = overlap_box()
         self.build_button, self.export_button = QPushButton("&Build"), QPushButton("E&xport…")
-        self.status, self.list = muted_label(), ListingView(jobs, "Stored results")
+        self.status, self.list = muted_label(), ListingView(document, jobs, "Stored results")
         self.placeholder = Placeholder(self.list)
         self._lay_out()
         self.axis_box.activated.connect(self._turn)
@@ -87,9 +89,11 @@ class StoredPage(Tab):
     def restore_settings(self) -> None:
         self.axis_box.set_choices(axis_labels(self.document.table))
         least = default_min_shared(self._table) if self._table.kind is Kind.RATINGS else 0
-        self.overlap_box.blockSignals(True)
-        self.overlap_box.setValue(least if least > 1 else 0)
-        self.overlap_box.blockSignals(False)
+        self.overlap_box.set_value(least if least > 1 else 0)
+
+    def forget(self) -> None:
+        self.jobs.cancel(JOB)
+        self._say("Nothing is stored yet", _ADVICE)
 
     def _turn(self) -> None:
         self.restore_settings()

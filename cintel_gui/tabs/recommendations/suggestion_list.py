@@ -11,6 +11,7 @@ from cintel_engine.errors import CintelError
 from cintel_engine.files.reading.numbers import parse_number
 from cintel_engine.listing import Listing
 from cintel_engine.recommend.suggestions import Suggestions
+from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.recommendations.layout import titled
 from cintel_gui.widgets.listing import ListingView
@@ -64,8 +65,8 @@ class SuggestionList(ListingView):
     rated = Signal(str, str, float)
     """Who, what, and the rating."""
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs, "Recommendations")
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs, "Recommendations")
         self.suggestions: Suggestions | None = None
         self._being_rated = ("", "")
         self.editor = RatingEditor(self.viewport())

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit
 
@@ -46,7 +46,7 @@ class SuggestionsPage(Tab):
         self.filter_box = QLineEdit(placeholderText="Filter the list", clearButtonEnabled=True)
         self.filter_box.setAccessibleName("Filter the list")
         self.filter_box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.list, self.why = SuggestionList(jobs), WhyPanel(jobs)
+        self.list, self.why = SuggestionList(document, jobs), WhyPanel(document, jobs)
         self.placeholder = Placeholder(self.list)
         self._lay_out()
         for signal in (
@@ -75,14 +75,17 @@ class SuggestionsPage(Tab):
         fill_page(self, row(self.chooser, self.method_bar, None), panes, grow=panes)
 
     def restore_settings(self) -> None:
-        self._earlier = None
+        self.forget()
         self.method_bar.restore(self.document.settings(SECTION))
         group = self.document.settings(GROUP_SECTION)
         self.group_bar.others = list(group.get("others", ()))
         self.group_bar.include_rated_box.setChecked(bool(group.get("include_rated")))
-        self.filter_box.blockSignals(True)
-        self.filter_box.clear()
-        self.filter_box.blockSignals(False)
+        with QSignalBlocker(self.filter_box):
+            self.filter_box.clear()
+
+    def forget(self) -> None:
+        self.jobs.cancel(JOB)
+        self._earlier = self.list.suggestions = None
         self._say("Making the list…")
 
     def find_text(self) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from cintel_engine.recommend.recommender import Explanation
 from cintel_engine.recommend.suggestions import Suggestions
 from cintel_gui import theme
+from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
 from cintel_gui.tabs.recommendations.layout import fill, titled
 from cintel_gui.widgets.listing import UNDEFINED, ListingView
@@ -34,11 +35,11 @@ class _TotalPainter(QStyledItemDelegate):
 
 
 class WhyPanel(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
         self.title, self.introduction, self.conclusion = heading_label(), muted_label(), heading_label()
-        self.lines = ListingView(jobs, "Reasons")
+        self.lines = ListingView(document, jobs, "Reasons")
         self.placeholder = Placeholder(self.lines)
         self._total_painter = _TotalPainter(self.lines)
         fill(self, self.title, self.introduction, self.conclusion, self.placeholder, grow=self.placeholder)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
-    QSpinBox,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -26,6 +25,7 @@ from cintel_gui.tabs.base import Tab
 from cintel_gui.widgets.choice import ChoiceBox
 from cintel_gui.widgets.chooser import RowChooser
 from cintel_gui.widgets.listing import ListingView
+from cintel_gui.widgets.number_box import NumberBox
 from cintel_gui.widgets.placeholder import Placeholder
 from cintel_gui.widgets.text import buddy_label, heading_label, muted_label
 
@@ -45,11 +45,10 @@ class SimilarityTab(Tab):
         self.matches: Matches | None = None
         self.chooser = RowChooser(document)
         self.measure_box = ChoiceBox({measure: measure.label for measure in Measure})
-        self.overlap_box = QSpinBox(maximum=1_000_000)
-        self.overlap_box.setKeyboardTracking(False)
+        self.overlap_box = NumberBox(0, 1_000_000)
         self.automatic_box = QCheckBox("&Automatic")
         self.automatic_box.setToolTip("Set the minimum from the data")
-        self.list = ListingView(jobs, "Matches")
+        self.list = ListingView(document, jobs, "Matches")
         self.plot = FigureView()
         self.list_title, self.plot_title = heading_label(), heading_label()
         self.list_note, self.plot_note = muted_label(), muted_label()
@@ -109,6 +108,10 @@ class SimilarityTab(Tab):
         return pane
 
     def restore_settings(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.jobs.cancel(SECTION)
         self._show_nothing("Finding matches…")
 
     def refresh(self) -> None:
@@ -155,9 +158,7 @@ class SimilarityTab(Tab):
     def _show_matches(self, found: Matches) -> None:
         table, name, noun = found.table, found.table.rows[found.row], found.table.row_noun
         self.measure_box.set_value(found.measure)
-        self.overlap_box.blockSignals(True)
-        self.overlap_box.setValue(found.min_shared)
-        self.overlap_box.blockSignals(False)
+        self.overlap_box.set_value(found.min_shared)
         overlap = table.column_noun.counted(found.min_shared)
         if not len(found.index):
             remedy = "Lower the minimum, or add" if found.min_shared > 1 else "Add"
