@@ -11,7 +11,7 @@ from cintel_engine.arrays import Flags, Floats, Ints
 from cintel_engine.errors import CintelError
 from cintel_engine.files.reading.columns import is_number
 from cintel_engine.files.reading.numbers import AmbiguousNumber, parse_number
-from cintel_engine.files.reading.options import ReadOptions, Role
+from cintel_engine.files.reading.options import Role
 from cintel_engine.files.reading.plan import Plan, column_name, decimal_question
 from cintel_engine.files.reading.result import Faults
 from cintel_engine.files.reading.sheet import Batch, Request, Sheet
@@ -28,13 +28,12 @@ class Lines:
 
 
 class CellReader:
-    def __init__(self, sheet: Sheet, plan: Plan, options: ReadOptions, faults: Faults) -> None:
+    def __init__(self, sheet: Sheet, plan: Plan, faults: Faults) -> None:
         self._sheet, self._plan, self._faults = sheet, plan, faults
         self._columns = plan.having(Role.VALUE)
         self._words = dict(plan.columns[0].words)
         if plan.service and plan.service.zero_is_unrated:
             self._words.setdefault("0", None)
-        self._skips = options.skip_bad_cells
 
     def lines(self, name_columns: Sequence[int], progress: Progress) -> Iterator[Lines]:
         outline = self._plan.outline

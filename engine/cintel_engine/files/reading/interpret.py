@@ -29,9 +29,7 @@ def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, 
     _note_left_out(plan, sheet.unit, options, notes)
     faults = Faults()
     read = read_pairs if plan.layout is Layout.PAIRS else read_grid
-    table = read(
-        sheet, plan, CellReader(sheet, plan, options, faults), options, notes, progress.part(0, 0.97)
-    )
+    table = read(sheet, plan, CellReader(sheet, plan, faults), options, notes, progress.part(0, 0.97))
     notes.see(words={**{text: suggested_number(text) for text in faults.texts}, **notes.preview.words})
     faults.report(options.skip_bad_cells, notes)
     if not table.rows and plan.outline.headings[0] and plan.layout is Layout.GRID:

@@ -148,6 +148,8 @@ def _heads(cells: Row, below: list[Row]) -> bool:
 
 def _footnotes(rows: Rows, after_gaps: set[int]) -> list[int]:
     """Closing lines with a single cell, after a gap that the table does not otherwise have."""
+    if rows[max(rows)][0] == "```" and len(rows) > 1:  # The end of a table that was copied from a chat.
+        return [max(rows)]
     closing = list(takewhile(lambda line: filled_count(rows[line]) == 1, reversed(list(rows)[1:])))[::-1]
     notes = list(dropwhile(lambda line: line not in after_gaps, closing))
     is_spaced_out = len(after_gaps & rows.keys()) > max(len(rows) // 2, len(notes) + 1)

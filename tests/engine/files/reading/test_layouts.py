@@ -57,6 +57,8 @@ FORMS = {
     "SurveyMonkey": "Respondent,Rate these films,\n,Alien,Brazil\nAnn,4,3.5\nBen,2,\n",
     "sections after gaps": "Name,Alien,Brazil\nSeniors,,\nAnn,4,3.5\n\nJuniors,,\nBen,2,\n",
     "sections set off": "Name,Alien,Brazil\nSENIORS\nAnn,4,3.5\nJuniors:\nBen,2,\n",
+    "sections, names last": "Alien,Brazil,Name\n,,Seniors:\n4,3.5,Ann\n,,Juniors:\n2,,Ben\n",
+    "copied from a chat": "```csv\nName,Alien,Brazil\nAnn,4,3.5\nBen,2,\n```\n",
     "JSON records": '[{"user": "Ann", "item": "Alien", "rating": 4}, {"user": "Ann", "item": "Brazil", '
     '"rating": 3.5}, {"user": "Ben", "item": "Alien", "rating": 2}]',
     "JSON lines": '{"name": "Ann", "Alien": 4, "Brazil": 3.5}\n{"name": "Ben", "Alien": 2, "Brazil": null}\n',
