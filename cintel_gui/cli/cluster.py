@@ -137,6 +137,8 @@ def _settings(arguments: argparse.Namespace, table: Table) -> ClusterSettings:
         settings = ClusterSettings(measure=arguments.measure, linkage=linkages_for(arguments.measure)[0])
     else:
         settings = default_settings(table)
+        if settings.measure is Measure.TANIMOTO and (arguments.kmeans or arguments.linkage is Linkage.WARD):
+            settings = settings.with_measure(Measure.COSINE)  # The nearest measure that has means.
     names = ("linkage", "kmeans", "min_filled", "min_column_filled", "seed")
     asked = {"scaling": arguments.scale, **{name: getattr(arguments, name) for name in names}}
     return replace(settings, **{name: value for name, value in asked.items() if value is not None})

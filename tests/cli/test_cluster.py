@@ -79,7 +79,7 @@ def test_an_explicit_measure_takes_the_table_as_it_is(cintel, tmp_path):
 def test_kmeans_on_a_wish_list_needs_no_measure(cintel, tmp_path):
     path = tmp_path / "wishes.csv"
     path.write_text("person,item\nA,tea\nA,jam\nB,tea\nC,saw\nD,saw\nD,axe\n")
-    assert "Cosine distance, Ward linkage" in cintel("cluster", path).err
+    assert "Tanimoto" in cintel("cluster", path).err
     rows = cintel("cluster", path, "--kmeans", "--groups", 2).rows
     assert {row["name"] for row in rows if row["group"] == "1"} == {"A", "B"}
 

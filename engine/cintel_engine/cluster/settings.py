@@ -85,8 +85,7 @@ def default_settings(table: Table, columns: bool = False) -> ClusterSettings:
     height, width = table.shape
     settings = ClusterSettings(columns=columns, linkage=Linkage.WARD, min_filled=1)
     if is_wish_list(table):
-        # Tanimoto has no Ward linkage, and its others give one giant group and many strays.
-        return replace(settings, measure=Measure.COSINE, min_filled=_enough_filled(table))
+        return replace(settings.with_measure(Measure.TANIMOTO), min_filled=_enough_filled(table))
     if table.kind is Kind.COUNTS:
         return settings if width > 3 else replace(settings, measure=Measure.COSINE)
     if table.by_row.nnz < SPARSE_BELOW * height * width:

@@ -130,6 +130,22 @@ def test_settings_cut_and_names_are_kept_in_the_project(qtbot, document, tab, ch
     assert (after.marks.count, after.marks.name(1), after.prepared.settings.seed) == (5, "Kept", 7)
 
 
+def test_settings_saved_by_version_1_0_are_kept():
+    settings = {
+        "columns": False,
+        "measure": "cosine",
+        "scaling": "log",
+        "min_filled": 2,
+        "min_column_filled": 3,
+    }
+    settings |= {"linkage": "single", "kmeans": False, "groups": None, "seed": 7}
+    saved = {"columns": False, "settings": settings, "count": 4, "cut": 0.5, "names": {"3:1f": "Kept"}}
+    saved |= {"kind": "circle", "column_tree": True}
+    restored = Choices.from_json(saved).to_json()
+    del settings["groups"]  # It was never set: the count stands beside the settings.
+    assert restored == saved
+
+
 @pytest.mark.parametrize("damage", [{"kind": "pie"}, {"settings": {"measure": "new"}}, {"names": 3}])
 def test_unreadable_choices_give_the_defaults(damage):
     assert Choices.from_json({**Choices(count=4).to_json(), **damage}) == Choices()
