@@ -30,4 +30,8 @@ def filled_text(table: Table, count: int) -> str:
     """As in "35 ratings", in the word that suits the table."""
     if table.kind is Kind.COUNTS:
         return counted(count, "non-zero cell")
-    return counted(count, "rating" if Noun.PERSON in (table.row_noun, table.column_noun) else "value")
+    return counted(count, value_word(table))
+
+
+def value_word(table: Table) -> str:
+    return "rating" if Noun.PERSON in (table.row_noun, table.column_noun) else "value"

@@ -15,6 +15,7 @@ from cintel_engine.recommend.learning.model import Model
 from cintel_engine.recommend.learning.products import evidence
 from cintel_engine.recommend.recommender import Explanation, Scores
 from cintel_engine.sparse import cell_rows
+from cintel_engine.summary import value_word
 from cintel_engine.table import Table
 
 REFIT_AFTER = 0.001
@@ -95,11 +96,8 @@ class Best:
             return f"Nothing is known of {name} yet, {general}."
         if not np.any(self.model.scale.liking(ratings.data) > 0):
             return f"{name} has no high ratings yet, {general}, less those like the low ones."
-        own = (
-            counted(ratings.nnz, "rating")
-            if self.predicts_ratings
-            else table.column_noun.counted(ratings.nnz)
-        )
+        count = ratings.nnz
+        own = counted(count, value_word(table)) if self.predicts_ratings else table.column_noun.counted(count)
         return f"From {own}, and what goes with them across {table.row_noun.counted(len(table.rows))}."
 
     def why_empty(self, row: int) -> str:

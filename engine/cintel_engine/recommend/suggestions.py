@@ -16,6 +16,7 @@ from cintel_engine.recommend.ranking import best_in_lines
 from cintel_engine.recommend.recommender import Explanation, Recommender
 from cintel_engine.search import find_names
 from cintel_engine.sparse import cell_rows
+from cintel_engine.summary import value_word
 
 LARGEST_GROUP_CELLS = 10_000_000
 
@@ -99,7 +100,7 @@ def suggest(
     if len(lists.item):
         description = recommender.describe(row)
     elif len(table.row(row)[0]) == len(table.columns):
-        description = f"{table.rows[row]} already has a rating for every {table.column_noun}."
+        description = f"{table.rows[row]} already has a {value_word(table)} for every {table.column_noun}."
     else:
         description = recommender.why_empty(row)
     listing = _listing(recommender, lists.item, lists.score, {"predicted": lists.predicted}, lists.support)
