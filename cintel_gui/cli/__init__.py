@@ -26,14 +26,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     if words and words[0] in COMMANDS:
         return _run_command(words[0], words[1:])
     parser = _window_parser()
+    if words and not words[0].startswith("-") and not Path(words[0]).exists():
+        parser.error(f"“{words[0]}” is neither a file nor one of the commands: {', '.join(COMMANDS)}")
     arguments = parser.parse_args(words)
     if arguments.version:
         from importlib.metadata import version
 
         print(f"Cintel {version('cintel')}")
         return 0
-    if arguments.file and not arguments.file.exists():
-        parser.error(f"“{arguments.file}” is neither a file nor one of the commands: {', '.join(COMMANDS)}")
     from cintel_gui.app import run_window
 
     return run_window(arguments.file)

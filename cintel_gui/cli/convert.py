@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out-layout",
         type=Layout,
-        choices=list(Layout),
+        choices=[Layout.PAIRS, Layout.GRID],
         help="by default, pairs for a sparse table and else a grid",
     )
 

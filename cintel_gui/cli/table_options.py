@@ -25,7 +25,7 @@ _HOW_TO_ANSWER = {
     "decimal": "--decimal point or --decimal comma",
     "header": "--header or --no-header",
     "layout": "--layout pairs or --layout grid",
-    "roles": "--name-column, --item-column and --value-column",
+    "roles": "--name-column, --item-column and --value-column, or with --layout",
     "words": "--word TEXT=NUMBER for each, or --word TEXT= for a blank",
 }
 
@@ -44,7 +44,12 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
     add("--first-line", type=positive_int, metavar="N", help="the line where the table starts")
     add("--header", action=argparse.BooleanOptionalAction, help="whether its first line holds headings")
-    add("--layout", type=Layout, choices=list(Layout), help="person,item,rating lines, or a grid")
+    add(
+        "--layout",
+        type=Layout,
+        choices=list(Layout),
+        help="person,item,rating lines, a grid, or lists of items",
+    )
     for role, (flag, meaning) in _ROLE_OPTIONS.items():
         add(flag, dest=f"{role}_columns", action="append", default=[], metavar="COLUMN", help=meaning)
     add("--word", action="append", default=[], metavar="TEXT=NUMBER", help="TEXT= alone makes it a blank")

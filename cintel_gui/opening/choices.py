@@ -16,7 +16,14 @@ from cintel_gui.widgets.number_box import NumberBox
 
 _LISTS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("S&heet", {}),
-    "layout": ("&Layout", {Layout.GRID: "Grid", Layout.PAIRS: "Person, item, rating"}),
+    "layout": (
+        "&Layout",
+        {
+            Layout.GRID: "Grid",
+            Layout.PAIRS: "Person, item, rating",
+            Layout.LISTS: "Lists: a name, then items",
+        },
+    ),
     "kind": ("&Kind", {Kind.RATINGS: "Ratings: blank is unknown", Kind.COUNTS: "Counts: blank is 0"}),
     "header": ("&First row", {True: "Headings", False: "Data"}),
     "separator": (

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from cintel_engine.errors import CintelError
+from cintel_engine.errors import CintelError, FileError
 from cintel_engine.files import delimited, sheets, workbook
 from cintel_engine.files.atomic import atomic_write
 from cintel_engine.files.formats import TABLE_FORMATS, require_format
@@ -35,6 +35,11 @@ def write_table(
     """
     require_format(path, TABLE_FORMATS)
     suffix = path.suffix.lower()
+    if not all(table.shape) and (suffix != ".json" or table.columns):
+        missing = (table.column_noun if table.rows else table.row_noun).plural
+        raise FileError(
+            f"A table with no {missing} would not reopen from “{path.name}”. Save it as a project."
+        )
     as_grid = _is_written_as_grid(table, suffix, layout)
     with atomic_write(path) as file:
         _write(table, file, suffix, as_grid, progress)
@@ -57,8 +62,8 @@ def _write(table: Table, file: BinaryIO, suffix: str, as_grid: bool, progress: P
 
 
 def _is_written_as_grid(table: Table, suffix: str, layout: Layout | None) -> bool:
-    if not all(table.shape) or suffix == ".json":
-        return True  # A pair needs both names.
+    if suffix == ".json":
+        return True
     if layout is Layout.PAIRS or not (layout or _suits_a_grid(table, suffix)):
         return False
     sample = _first_and_last_rows(table)

@@ -78,6 +78,13 @@ def test_a_grid_that_would_be_misread_is_saved_as_pairs(tmp_path, suffix, column
     assert cells_of(read_table(tmp_path / f"t{suffix}").table) == cells_of(table)
 
 
+@every_format
+def test_a_table_that_would_not_reopen_is_not_written(tmp_path, suffix):
+    with pytest.raises(FileError, match="no people"):
+        write_table(Table.from_dense([], ["Alien"], np.empty((0, 1))), tmp_path / f"t{suffix}")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_grid_stays_a_grid(tmp_path):
     table = Table.from_dense("ab", "xy", [[1, 2], [3, 4]], Kind.COUNTS)
     assert not write_table(table, tmp_path / "t.csv", Layout.GRID)

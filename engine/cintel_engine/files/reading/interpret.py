@@ -23,7 +23,7 @@ PREVIEW_ROWS = 100
 def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, progress: Progress) -> Table:
     notes.see(separator=sheet.separator)
     plan = make_plan(sheet, options, progress)
-    _show(plan, notes)
+    _show(plan, sheet, notes)
     if plan.doubt:
         raise plan.doubt
     _note_left_out(plan, sheet.unit, options, notes)
@@ -42,13 +42,13 @@ def interpret(sheet: Sheet, source: Source, options: ReadOptions, notes: Notes, 
     return titled
 
 
-def _show(plan: Plan, notes: Notes) -> None:
+def _show(plan: Plan, sheet: Sheet, notes: Notes) -> None:
     outline = plan.outline
     notes.see(
         decimal=plan.decimal,
-        first_line=outline.first_line,
-        header=outline.header,
-        layout=plan.layout,
+        first_line=None if sheet.has_header else outline.first_line,
+        header=None if sheet.has_header else outline.header,
+        layout=Layout.LISTS if len(plan.having(Role.ITEM)) > 1 else plan.layout,
         headings=list(map(column_name, plan.columns)),
         roles=plan.roles,
         rows=dict(islice(outline.rows.items(), PREVIEW_ROWS)),

@@ -10,10 +10,14 @@ _NAMING = (Meaning.PERSON, Meaning.NAME, Meaning.ID)
 _WORDED_SHARE = 0.3
 
 
+def names_its_column(top: Row) -> bool:
+    return not top[0] or meaning(top[0]) in _NAMING
+
+
 def lists_have_header(rows: list[Row]) -> bool | None:
     """None unless the rows, which end at their last filled cell, are lists."""
     top = rows[0]
-    has_header = not top[0] or meaning(top[0]) in _NAMING
+    has_header = names_its_column(top)
     body = rows[1:] if has_header else rows
     lengths = set(map(len, body))
     if len(body) < 2 or max(lengths) < 3 or not _hold_items(body):
@@ -23,7 +27,10 @@ def lists_have_header(rows: list[Row]) -> bool | None:
         return True if len({re.sub(r"\d", "", key(cell)) for cell in top[1:] if cell}) <= 1 else None
     # Headings would reach as far as any line, and not come again below.
     is_data = len(top) < max(lengths) or any(set(top[1:]) & set(cells[1:]) for cells in rows[1:])
-    return False if is_data and len(lengths) > 1 else None
+    # In a grid of words, such as colours and towns, each column has words of its own.
+    placed = {(at, item) for cells in rows for at, item in enumerate(cells[1:])}
+    changes_column = len({item for _, item in placed}) < len(placed)
+    return False if is_data and (len(lengths) > 1 or changes_column) else None
 
 
 def _hold_items(rows: list[Row]) -> bool:

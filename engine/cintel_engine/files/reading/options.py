@@ -16,6 +16,8 @@ class Layout(StrEnum):
     """A line for each person and item, with or without a value."""
     GRID = "grid"
     """A line for each person, a column for each item."""
+    LISTS = "lists"
+    """A line for each person, naming their items. It is read as pairs, and never written."""
 
 
 class Role(StrEnum):

@@ -1,7 +1,7 @@
 """Find the table in a sheet: under any title, with or without a header, above any footnote."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile, pairwise, takewhile
 
 from cintel_engine.files.reading.columns import Column, is_number, number_in
@@ -14,7 +14,7 @@ from cintel_engine.files.reading.headers import (
     is_header,
     lacks_corner,
 )
-from cintel_engine.files.reading.lists import lists_have_header
+from cintel_engine.files.reading.lists import lists_have_header, names_its_column
 from cintel_engine.files.reading.options import Layout, ReadOptions
 from cintel_engine.files.reading.result import ReadError
 from cintel_engine.files.reading.sections import section_labels
@@ -51,6 +51,8 @@ class Outline:
 
 
 def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
+    if sheet.has_header:  # The format itself says so, whatever was asked.
+        options = replace(options, header=True, first_line=1)
     stripped = {line: list(map(str.strip, cells)) for line, cells in sheet.head.items()}
     filled = {
         line: cells for line, cells in stripped.items() if any(cells) or (sheet.has_header and line == 1)
@@ -58,18 +60,18 @@ def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
     if not filled:
         raise ReadError("The file is empty.")
     after_gaps = {line for earlier, line in pairwise(stripped) if earlier not in filled and line in filled}
-    start = 1 if sheet.has_header else options.first_line or _first_line(filled, after_gaps)
+    start = options.first_line or _first_line(filled, after_gaps)
     rows = {line: cells for line, cells in filled.items() if line >= start}
     if not rows:
         raise ReadError(f"No table was found from {sheet.unit} {start:,} on.")
     notes = _footnotes(rows, after_gaps) if sheet.height == len(sheet.head) else []
     first, *others = (line for line in rows if line not in notes)
     top, body = rows[first], [rows[line] for line in others]
-    if options.layout is not Layout.GRID and (lists := _as_lists(filled, [first, *others], notes, options)):
+    if lists := _as_lists(filled, [first, *others], notes, options):
         return lists
     if options.header is not False and lacks_corner(top, body):
         top = ["", *top]
-    guess = sheet.has_header or is_header(top, [cells for cells in body if cells != top])
+    guess = is_header(top, [cells for cells in body if cells != top])
     header = guess is not False if options.header is None else options.header
     width, extra = _width(top, body), 0
     headings = fitted(top if header else [], width)
@@ -96,9 +98,11 @@ def find_outline(sheet: Sheet, options: ReadOptions) -> Outline:
 
 def _as_lists(filled: Rows, lines: list[int], notes: list[int], options: ReadOptions) -> Outline | None:
     rows = [filled[line][: extent(filled[line])] for line in lines]
-    if (guess := lists_have_header(rows)) is None:
+    if options.layout is Layout.LISTS:
+        guess: bool | None = names_its_column(rows[0])
+    elif options.layout or (guess := lists_have_header(rows)) is None:
         return None
-    header, width = guess if options.header is None else options.header, max(map(len, rows))
+    header, width = bool(guess if options.header is None else options.header), max(map(len, rows))
     body = {line: fitted(filled[line], width) for line in (lines[1:] if header else lines)}
     return Outline(
         lines[0],
@@ -106,7 +110,7 @@ def _as_lists(filled: Rows, lines: list[int], notes: list[int], options: ReadOpt
         True,
         fitted(rows[0] if header else [], width),
         body,
-        range(min(body), notes[0] if notes else sys.maxsize),
+        range(min(body, default=sys.maxsize), notes[0] if notes else sys.maxsize),
         [*(line for line in filled if line < lines[0]), *notes],
         has_lists=True,
     )

@@ -38,8 +38,12 @@ class _Headed:
             return min(found, key=lambda each: each.is_text != prefer_text, default=None)
 
         person, item, name = best([Meaning.PERSON, Meaning.FEED]), best([Meaning.ITEM]), best([Meaning.NAME])
-        if person and person.repeats and not item:
-            item = name
+        if person and name and not item:
+            # Where someone answered a form twice, the name beside the address is still their own.
+            names_a_person = len(set(zip(person.cells, name.cells, strict=True))) / max(
+                len(person.distinct), 1
+            )
+            item = name if person.repeats and names_a_person > 1.1 else None
         value = best(VALUE_MEANINGS, prefer_text=False)
         is_remark = value and value.is_text and key(value.heading) == "note"
         return _Headed(person or name, item, None if is_remark else value)

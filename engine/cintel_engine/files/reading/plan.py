@@ -50,11 +50,12 @@ def make_plan(sheet: Sheet, options: ReadOptions, progress: Progress) -> Plan:
     outline = find_outline(sheet, options)
     columns = outline.columns(options, progress)
     chosen = {_position(columns, column): role for column, role in options.roles.items()}
+    given = Layout.PAIRS if options.layout is Layout.LISTS else options.layout
     if outline.has_lists and Role.VALUE not in chosen.values():
         chosen = _list_roles(len(columns), chosen)
     service = find_service(columns)
     worded = [] if service else worded_columns([each for each in columns[1:] if each.position not in chosen])
-    guess = _layout(columns, chosen, worded, options.layout or (Layout.PAIRS if service else None))
+    guess = _layout(columns, chosen, worded, given or (Layout.PAIRS if service else None))
     layout = guess.layout
     if layout is Layout.PAIRS:
         found, worded = pair_roles(columns, chosen, service), []
@@ -82,8 +83,8 @@ def make_plan(sheet: Sheet, options: ReadOptions, progress: Progress) -> Plan:
 
 
 def _list_roles(width: int, chosen: Roles) -> Roles:
-    name = {} if Role.NAME in chosen.values() else {0: Role.NAME}
-    return dict.fromkeys(range(1, width), Role.ITEM) | name | chosen
+    usual = {0: Role.NAME} | dict.fromkeys(range(1, width), Role.ITEM)
+    return {at: role for at, role in usual.items() if role not in chosen.values()} | chosen
 
 
 def _layout(columns: list[Column], chosen: Roles, worded: list[Column], given: Layout | None) -> Guess:
@@ -142,7 +143,11 @@ def _role_doubt(layout: Layout, roles: Roles, outline: Outline) -> ReadError | N
         return None
     if len(outline.headings) == 1:
         return ReadError("Only one column was found. If there are more, choose the separator between them.")
-    return Question("No column of numbers was found. Which columns hold the values?", "roles")
+    return Question(
+        "No column of numbers was found. Which columns hold the values? "
+        "If each line is a name and then items, the layout is lists.",
+        "roles",
+    )
 
 
 def _word_doubt(values: Sequence[Column], codes: Sequence[str]) -> Question | None:

@@ -59,7 +59,7 @@ def _read(name: str, source: Callable[[], Source], options: ReadOptions, progres
         raise FileError(f"“{name}” cannot be unpacked: it is damaged or cut short.") from error
     return Reading(
         table.transposed() if options.transpose else table,
-        notes.preview.layout or Layout.GRID,
+        Layout.GRID if notes.preview.layout in (None, Layout.GRID) else Layout.PAIRS,
         tuple(notes.texts),
         notes.lossless and not options.transpose,
         notes.clean,

@@ -82,6 +82,17 @@ def test_a_form_filled_in_once_for_each_film(read):
     assert (reading.layout, reading.table.to_dict()) == (Layout.PAIRS, BY_PERSON)
 
 
+def test_a_form_that_someone_answered_twice(read):
+    top = "Timestamp,Email Address,Your name,Rate [Alien],Rate [Up],Anything else?\n"
+    lines = [
+        f"1/2/2026 10:00,{name}@example.org,{name},Loved it,It was OK,\n" for name in ("Ann", "Ben", "Ann")
+    ]
+    table = read(top + "".join(lines), words={"Loved it": 5, "It was OK": 3}).table
+    assert (table.rows, table.columns) == (("Ann", "Ben", "Ann (2)"), ("Alien", "Up"))
+    with pytest.raises(Question, match="answers are words"):
+        read(top + "".join(lines))
+
+
 def test_a_survey_tools_own_fields_are_not_items(read):
     table = read(
         "StartDate,Progress,Duration (in seconds),ResponseId,Alien,Up\n"

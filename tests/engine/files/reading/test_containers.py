@@ -150,6 +150,11 @@ def test_open_document(read):
     assert read(data, "club.ods").table.to_dict() == {"Ann": {"Alien": 4, "Up": 3.5}}
 
 
+def test_parquet_always_has_its_header(read):
+    reading = read(parquet(pl.DataFrame({"user": ["Ann"], "item": ["Up"], "rating": [4]})), header=False)
+    assert (reading.table.to_dict(), reading.preview.header) == ({"Ann": {"Up": 4}}, None)
+
+
 def test_parquet_with_typed_columns(read):
     ratings = pl.Series([3.7, None], dtype=pl.Float32)
     frame = pl.DataFrame({"tags": [["a"], []], "rating": ratings, "item_id": [5, 6], "user_id": [1, 2]})

@@ -317,3 +317,12 @@ def test_many_more_names_than_the_cache_holds_stay_apart(read):
     lines = [f"{name},{film},{mark}" for name, rated in ratings.items() for film, mark in rated.items()]
     with patch.object(text_sheet, "_BLOCK", 2000):
         assert read("\n".join(["user,item,rating", *lines, *lines])).table.to_dict() == ratings
+
+
+def test_lists_of_one_length(read):
+    wishes = {"Ann": {"bike": 1, "boat": 1}, "Ben": {"kite": 1, "bike": 1}}
+    assert read("Ann,bike,boat\nBen,kite,bike\n").table.to_dict() == wishes
+    with pytest.raises(Question):
+        read("Ann,red,Oslo\nBen,red,Rome\n")
+    reading = read("Ann,red,Oslo\nBen,red,Rome\n", layout=Layout.LISTS)
+    assert (reading.table.columns, reading.preview.layout) == (("red", "Oslo", "Rome"), Layout.LISTS)
