@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -13,6 +14,9 @@ from cintel_engine.edits import Edit
 from cintel_engine.feeds.model import Feed
 from cintel_engine.project import Project
 from cintel_engine.table import Noun, Table
+
+if TYPE_CHECKING:
+    from cintel_gui.figures.sheet import ExportOptions
 
 FOCUS = "focus"
 
@@ -54,6 +58,8 @@ class Document(QObject):
         self.focus = self._remembered_focus()
         self._saved: Project | None = self.project
         self._last_index = 0
+        self.figure_options: dict[str, ExportOptions] = {}
+        """How each figure was last exported, by name. They last while the project is open."""
 
     @property
     def table(self) -> Table:
@@ -73,11 +79,15 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        """Whether the tables or feeds differ from those last opened or saved."""
-        saved = self._saved
-        return (
-            saved is None or saved.tables is not self.project.tables or saved.feeds is not self.project.feeds
-        )
+        """Whether the tables, feeds or names for groups differ from those last opened or saved."""
+        saved, now = self._saved, self.project
+        if saved is None or saved.tables is not now.tables or saved.feeds is not now.feeds:
+            return True
+        return saved.group_names != now.group_names
+
+    @property
+    def group_names(self) -> Mapping[str, str]:
+        return self.project.group_names.get(self.table_name, {})
 
     @property
     def settings_modified(self) -> bool:
@@ -88,6 +98,7 @@ class Document(QObject):
         """Start again from `project`. Pass `saved=False` if no file holds it yet."""
         self.project, self._saved = project, project if saved else None
         self.undo_stack.clear()
+        self.figure_options.clear()
         self.focus = self._remembered_focus()
         for signal in (self.loaded, self.table_changed, self.feeds_changed, self.focus_changed, self.changed):
             signal.emit()
@@ -107,6 +118,13 @@ class Document(QObject):
 
     def set_feeds(self, label: str, feeds: Sequence[Feed]) -> None:
         self.change(label, replace(self.project, feeds=tuple(feeds)))
+
+    def name_groups(self, names: Mapping[str, str]) -> None:
+        if names != self.group_names:
+            self.undo_stack.push(_Naming(self, names))
+
+    def restore_group_names(self, table_name: str, names: Mapping[str, str]) -> None:
+        self._become(replace(self.project, current=table_name).with_group_names(names))
 
     def change(self, label: str, project: Project) -> None:
         self.undo_stack.push(_Step(label, self, project))
@@ -179,3 +197,18 @@ class _Step(QUndoCommand):
 
     def undo(self) -> None:
         self._document.restore(self._before)
+
+
+class _Naming(QUndoCommand):
+    """The names are kept among the settings, which a `_Step` leaves alone."""
+
+    def __init__(self, document: Document, after: Mapping[str, str]) -> None:
+        super().__init__("Rename Group")
+        self._restore = partial(document.restore_group_names, document.table_name)
+        self._before, self._after = document.group_names, after
+
+    def redo(self) -> None:
+        self._restore(self._after)
+
+    def undo(self) -> None:
+        self._restore(self._before)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from cintel_engine.files.atomic import is_same_file
 from cintel_engine.files.formats import PROJECT_SUFFIX, TABLE_FORMATS, is_project, is_writable_format
-from cintel_engine.phrases import counted
+from cintel_engine.phrases import counted, listed
 from cintel_engine.project import Project
 from cintel_gui.document import Document
 from cintel_gui.exporting import Exporter
@@ -184,8 +184,12 @@ class Saver(QObject):
 
 def _left_out(project: Project, path: Path) -> str:
     """What a file of this format has no room for, as a sentence; empty if the project fits."""
-    others, feeds = len(project.tables) - 1, len(project.feeds)
-    extras = [counted(count, noun) for count, noun in ((others, "other table"), (feeds, "feed")) if count]
+    counts = {
+        "other table": len(project.tables) - 1,
+        "feed": len(project.feeds),
+        "group name": sum(map(len, project.group_names.values())),
+    }
+    extras = [counted(count, noun) for noun, count in counts.items() if count]
     if is_project(path) or not extras:
         return ""
-    return f"“{path.name}” can hold only one table, and would leave out {' and '.join(extras)}."
+    return f"“{path.name}” can hold only one table, and would leave out {listed(extras)}."

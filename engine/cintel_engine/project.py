@@ -9,6 +9,9 @@ from typing import Any
 from cintel_engine.feeds.model import Feed
 from cintel_engine.table import Table
 
+CLUSTERING, GROUP_NAMES = "clustering", "names"
+"""The section of the settings, and the setting in it, that hold the names that the user gave to groups."""
+
 
 @dataclass(frozen=True, eq=False)
 class Project:
@@ -29,6 +32,23 @@ class Project:
     @property
     def table(self) -> Table:
         return self.tables[self.current]
+
+    @property
+    def group_names(self) -> dict[str, dict[str, str]]:
+        """By table, then by a key made from a group's members. Unlike other settings, they count as edits."""
+        found = {
+            name: self.settings.get(name, {}).get(CLUSTERING, {}).get(GROUP_NAMES) for name in self.tables
+        }
+        return {
+            table: {key: str(name) for key, name in names.items()}
+            for table, names in found.items()
+            if names and isinstance(names, dict)
+        }
+
+    def with_group_names(self, names: Mapping[str, str]) -> Project:
+        """Replace those of the current table."""
+        section = self.settings.get(self.current, {}).get(CLUSTERING, {})
+        return self.with_settings(CLUSTERING, {**section, GROUP_NAMES: dict(names)})
 
     def with_table(self, name: str, table: Table) -> Project:
         """Add or replace a table, and make it the current one."""

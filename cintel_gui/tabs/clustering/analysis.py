@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from cintel_engine.cluster.settings import ClusterSettings
 from cintel_engine.cluster.tree import Tree
 from cintel_engine.progress import Progress
+from cintel_engine.project import CLUSTERING, GROUP_NAMES
 from cintel_gui.document import Document
 from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.clusters.scene import MOST_NAMED_GROUPS, Scene
@@ -19,7 +20,6 @@ from cintel_gui.tabs.clustering import work
 from cintel_gui.tabs.clustering.choices import Choices
 from cintel_gui.tabs.clustering.exploration import Exploration
 
-SECTION = "clustering"
 PLAN_JOB, MAIN_JOB = "clustering plan", "clustering"
 PART_JOB, GROUPS_JOB = "clustering view", "clustering groups"
 PAUSE = 200
@@ -52,6 +52,7 @@ class Analysis(QObject):
         self._pause.timeout.connect(self._describe)
         self.exploration.changed.connect(self.changed)
         self.exploration.cut_moved.connect(self._follow_cut)
+        document.changed.connect(self._show_names)
 
     @property
     def scene(self) -> Scene | None:
@@ -86,7 +87,7 @@ class Analysis(QObject):
         return self.scene.chart.suggested_count if self.scene and self.scene.chart else None
 
     def restore(self) -> None:
-        self.choices, self.settings = Choices.from_json(self._document.settings(SECTION)), None
+        self.choices, self.settings = Choices.from_json(self._document.settings(CLUSTERING)), None
 
     def discard(self) -> None:
         """Drop the result and every job towards one."""
@@ -153,13 +154,14 @@ class Analysis(QObject):
     def rename(self, group: int, name: str) -> None:
         """An empty name brings back the one made from the data."""
         if self.description:
-            names = {**self.choices.names, self.description.keys[group]: " ".join(name.split())}
-            self._choose(names={key: text for key, text in names.items() if text})
-            self._show_names(self.description)
+            names = {**self._document.group_names, self.description.keys[group]: " ".join(name.split())}
+            self._document.name_groups({key: text for key, text in names.items() if text})
 
     def _choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
-        self._document.remember(SECTION, self.choices.to_json())
+        self._document.remember(
+            CLUSTERING, {**self.choices.to_json(), GROUP_NAMES: self._document.group_names}
+        )
 
     def _start(
         self, key: str, title: str, job: Callable[[Progress], Any], done: Callable[[Any], None]
@@ -216,23 +218,30 @@ class Analysis(QObject):
 
     def _follow_cut(self) -> None:
         assert self.scene
-        self._choose(count=self.scene.marks.count, cut=self.scene.cut)
         if not self.scene.marks.names:
             self.description = None
             self._jobs.cancel(GROUPS_JOB)
             self._pause.start()
+        self._choose(count=self.scene.marks.count, cut=self.scene.cut)
 
     def _describe(self) -> None:
         self._jobs.cancel(GROUPS_JOB)
         if self.scene and self.scene.marks.count <= MOST_NAMED_GROUPS:
             describe = partial(work.describe, self.scene.prepared, self.scene.marks.groups)
             self._jobs.start(
-                GROUPS_JOB, "Describing the groups", describe, self._show_names, self._document.notify
+                GROUPS_JOB, "Describing the groups", describe, self._take_description, self._document.notify
             )
 
-    def _show_names(self, description: work.Description) -> None:
+    def _take_description(self, description: work.Description) -> None:
         self.description = description
-        pairs = enumerate(zip(description.keys, description.groups, strict=True))
-        self.exploration.name_groups(
-            {at: self.choices.names.get(key, group.name) for at, (key, group) in pairs}
-        )
+        self._show_names()
+
+    def _show_names(self) -> None:
+        if self.description and self.scene:
+            own, pairs = (
+                self._document.group_names,
+                zip(self.description.keys, self.description.groups, strict=True),
+            )
+            names = {at: own.get(key, group.name) for at, (key, group) in enumerate(pairs)}
+            if names != self.scene.marks.names:
+                self.exploration.name_groups(names)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from cintel_engine.cluster.settings import ClusterSettings, Linkage, Scaling
@@ -20,8 +20,6 @@ class Choices:
     count: int | None = None
     """None takes the suggested number of groups."""
     cut: float | None = None
-    names: Mapping[str, str] = field(default_factory=dict)
-    """The user's names for groups, by a key made from the group's members."""
     kind: FigureKind = FigureKind.DENDROGRAM
     column_tree: bool = False
 
@@ -37,7 +35,6 @@ class Choices:
                 _settings(values["settings"]) if values["settings"] else None,
                 max(int(values["count"]), 1) if values["count"] else None,
                 None if values["cut"] is None else float(values["cut"]),
-                {key: str(name) for key, name in dict(values["names"]).items()},
                 FigureKind(values["kind"]),
                 bool(values["column_tree"]),
             )

@@ -7,6 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
 from cintel_engine.cluster.results import KMeans
+from cintel_engine.files.project_file import read_project
+from cintel_engine.files.writing import write_table
+from cintel_engine.project import Project
 from cintel_engine.table import Table
 from cintel_gui.tabs.clustering import work
 from cintel_gui.tabs.clustering.choices import Choices
@@ -130,6 +133,28 @@ def test_settings_cut_and_names_are_kept_in_the_project(qtbot, document, tab, ch
     assert (after.marks.count, after.marks.name(1), after.prepared.settings.seed) == (5, "Kept", 7)
 
 
+def test_naming_a_group_is_an_undo_step_and_unsaved_work(qtbot, document, tab):
+    automatic = tab.analysis.scene.marks.name(1)
+    rename(qtbot, tab, 1, "Mine")
+    assert document.modified
+    document.undo_stack.undo()
+    assert (tab.analysis.scene.marks.name(1), document.modified) == (automatic, False)
+    document.undo_stack.redo()
+    assert tab.analysis.scene.marks.name(1) == "Mine"
+
+
+def test_saving_to_a_table_file_does_not_drop_a_name(qtbot, window, tab, user, settle, tmp_path):
+    write_table(blobs(), tmp_path / "blobs.csv")
+    window.session.open(tmp_path / "blobs.csv")
+    settle()
+    rename(qtbot, tab, 1, "Mine")
+    user.answers += ["Save As…", tmp_path / "blobs.cintel"]
+    window.commands["Save"].trigger()
+    settle()
+    assert "would leave out 1 group name" in user.told[0]
+    assert list(read_project(tmp_path / "blobs.cintel").group_names["blobs"].values()) == ["Mine"]
+
+
 def test_settings_saved_by_version_1_0_are_kept():
     settings = {
         "columns": False,
@@ -141,12 +166,13 @@ def test_settings_saved_by_version_1_0_are_kept():
     settings |= {"linkage": "single", "kmeans": False, "groups": None, "seed": 7}
     saved = {"columns": False, "settings": settings, "count": 4, "cut": 0.5, "names": {"3:1f": "Kept"}}
     saved |= {"kind": "circle", "column_tree": True}
-    restored = Choices.from_json(saved).to_json()
+    project = Project.of("Table", blobs()).with_settings("clustering", saved)
+    restored = Choices.from_json(saved).to_json() | {"names": project.group_names["Table"]}
     del settings["groups"]  # It was never set: the count stands beside the settings.
     assert restored == saved
 
 
-@pytest.mark.parametrize("damage", [{"kind": "pie"}, {"settings": {"measure": "new"}}, {"names": 3}])
+@pytest.mark.parametrize("damage", [{"kind": "pie"}, {"settings": {"measure": "new"}}])
 def test_unreadable_choices_give_the_defaults(damage):
     assert Choices.from_json({**Choices(count=4).to_json(), **damage}) == Choices()
 
