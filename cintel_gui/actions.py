@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from cintel_engine import samples
 from cintel_gui import desktop, manual, pages, theme
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from cintel_gui.window import MainWindow
 
 Key = QKeySequence.StandardKey
+EXPORT_KEYS = "Ctrl+E"
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Actions:
         for menu in menus:
             window.menuBar().addMenu(menu)
         self._fill_toolbar()
+        _ExportKeyGuard(window)
 
     def __getitem__(self, name: str) -> QAction:
         return self._by_name[name]
@@ -80,7 +82,7 @@ class Actions:
             SEPARATOR,
             Command("&Save", session.saver.save, Key.Save, "save"),
             Command("Save &As…", session.saver.save_as, "Ctrl+Shift+S"),
-            Command("&Export…", window.export, "Ctrl+E", "export"),
+            Command("&Export…", window.export, EXPORT_KEYS, "export"),
             SEPARATOR,
             Command("&Quit", window.close, "Ctrl+Q"),
         ]
@@ -118,12 +120,12 @@ class Actions:
             for number, name in enumerate(pages.NAMES, 1)
         ]
         appearance = self._menu(
-            "&Appearance", [Command(name, partial(theme.choose, name)) for name in theme.SCHEMES]
+            "&Appearance", [Command(f"&{name}", partial(theme.choose, name)) for name in theme.SCHEMES]
         )
         group = QActionGroup(appearance)
         for action in appearance.actions():
             group.addAction(action).setCheckable(True)
-            action.setChecked(action.text() == theme.chosen())
+            action.setChecked(action.text() == f"&{theme.chosen()}")
         return [*tabs, SEPARATOR, appearance]
 
     def _help_entries(self) -> list[Entry]:
@@ -189,6 +191,25 @@ class Actions:
             )
         if menu.isEmpty():
             menu.addAction("No recent files").setEnabled(False)
+
+
+class _ExportKeyGuard(QObject):
+    """On Linux a text box would take the keys of Export to mean the end of the line."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch)
+
+    def _watch(self, _: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, QLineEdit | QAbstractSpinBox):
+            focused.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        return QKeySequence(event.keyCombination()) == QKeySequence(EXPORT_KEYS)
 
 
 def _tell_focus(method: str) -> None:

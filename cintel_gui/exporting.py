@@ -31,20 +31,22 @@ class Exporter:
 
         self._ask(f"{name}.csv", ("CSV (*.csv)", "Excel workbook (*.xlsx)"), write)
 
-    def file(self, name: str, kind: str, make: Callable[[], bytes]) -> None:
+    def file(self, name: str, kind: str, make: Callable[[], bytes], remark: str = "") -> None:
         def write(path: Path, progress: Progress) -> None:
             with atomic_write(path) as file:
                 file.write(make())
                 progress.check()
 
-        self._ask(name, (kind,), write)
+        self._ask(name, (kind,), write, remark)
 
-    def start(self, path: Path, write: Callable[[Progress], object]) -> None:
-        done = f"Exported “{path.name}”."
+    def start(self, path: Path, write: Callable[[Progress], object], remark: str = "") -> None:
+        done = f"Exported “{path.name}”. {remark}".strip()
         self.jobs.start(
             f"export {path}", f"Exporting {path.name}", write, lambda _: self.document.notify(done)
         )
 
-    def _ask(self, name: str, kinds: Sequence[str], write: Callable[[Path, Progress], None]) -> None:
+    def _ask(
+        self, name: str, kinds: Sequence[str], write: Callable[[Path, Progress], None], remark: str = ""
+    ) -> None:
         if path := dialogs.ask_save_path(self.parent, "Export", name, kinds):
-            self.start(path, partial(write, path))
+            self.start(path, partial(write, path), remark)

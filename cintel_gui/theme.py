@@ -27,6 +27,11 @@ def choose(name: str) -> None:
     # Some Linux desktops ignore the request.
     if name != "System" and is_dark(QApplication.palette()) != (name == "Dark"):
         QApplication.setPalette(_own_palette(dark=name == "Dark"))
+    if is_dark(palette := QApplication.palette()):
+        # Qt outlines an empty box in a darker shade of the window, which cannot be seen on a dark one.
+        palette.setColor(QPalette.ColorRole.Window, muted(palette))
+        for widget_class in ("QCheckBox", "QRadioButton"):
+            QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]
 
 
 def _own_palette(dark: bool) -> QPalette:

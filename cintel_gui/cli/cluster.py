@@ -35,7 +35,7 @@ Described = Callable[[], list[Group]]
 _FIGURES = [kind.name.lower() for kind in FigureKind]
 _TREE_FILES = ("merges", "newick", "text")
 _OUTPUTS = (*_TREE_FILES, "out", "summary", "image")
-_FIGURE_OPTIONS = ("width_cm", "height_cm", "dpi", "title", "quality")
+_FIGURE_OPTIONS = ("width_cm", "height_cm", "dpi", "title", "quality", "one_page")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dpi", type=_number(10, 2400, int), metavar="N")
     add("--title", metavar="TEXT")
     add("--quality", type=_number(1, 100, int), metavar="N", help="of a JPEG, from 1 to 100")
+    add("--one-page", action="store_true", help="thin a PDF's labels rather than add pages")
 
 
 def run(arguments: argparse.Namespace) -> None:

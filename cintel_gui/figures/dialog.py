@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QSettings, QSignalBlocker, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QResizeEvent
@@ -57,20 +58,19 @@ class ExportDialog(QDialog):
         self.format_box.set_value(str(QSettings().value("figure format", ".jpg")))
         self.title_box = QLineEdit(placeholderText="None")
         self.automatic_box = QCheckBox("&Automatic size")
-        self.automatic_box.setChecked(True)
+        self.one_page_box = QCheckBox("Fit on &one page")
         self.width_box, self.height_box = (
             QDoubleSpinBox(suffix=" cm", decimals=1, minimum=5, maximum=most) for most in (500, 50_000)
         )
-        self.dpi_box = QSpinBox(
-            suffix=" DPI", minimum=50, maximum=1200, singleStep=50, value=ExportOptions.dpi
-        )
-        self.quality_box = QSpinBox(minimum=10, maximum=100, value=ExportOptions.quality)
+        self.dpi_box = QSpinBox(suffix=" DPI", minimum=50, maximum=1200, singleStep=50)
+        self.quality_box = QSpinBox(minimum=10, maximum=100)
         self.pane, self.caption, self.notice = PreviewPane(), muted_label(), plain_label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.copy_button = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self._delay = QTimer(self, singleShot=True, interval=PREVIEW_DELAY)
         self._arrange(buttons)
+        self._fill_in(document.figure_options.get(name, ExportOptions()))
         self._connect(buttons)
         self.save_button.setDefault(True)
         self._update_controls()
@@ -83,7 +83,7 @@ class ExportDialog(QDialog):
     @property
     def options(self) -> ExportOptions:
         title, dpi, quality = self.title_box.text().strip(), self.dpi_box.value(), self.quality_box.value()
-        options = ExportOptions(dpi=dpi, title=title, quality=quality)
+        options = ExportOptions(dpi=dpi, title=title, quality=quality, one_page=self.one_page_box.isChecked())
         if self.automatic_box.isChecked():
             return options
         return replace(options, width_cm=self.width_box.value(), height_cm=self.height_box.value())
@@ -94,6 +94,8 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self._delay.stop()
         self._jobs.cancel(PREVIEW_JOB)
+        if result == QDialog.DialogCode.Accepted:
+            self._document.figure_options[self._name] = self.options
         super().done(result)
 
     def _arrange(self, buttons: QDialogButtonBox) -> None:
@@ -104,6 +106,7 @@ class ExportDialog(QDialog):
         form.addRow("", self.automatic_box)
         form.addRow("&Width", self.width_box)
         form.addRow("&Height", self.height_box)
+        form.addRow("", self.one_page_box)
         form.addRow("&Resolution", self.dpi_box)
         form.addRow("&Quality", self.quality_box)
         form.setRowVisible(self.part_box, len(self._figures) > 1)
@@ -120,6 +123,17 @@ class ExportDialog(QDialog):
         layout = QHBoxLayout(self)
         layout.addWidget(self.pane, 1)
         layout.addWidget(side)
+        for before, after in pairwise([self.quality_box, self.save_button, self.copy_button]):
+            QWidget.setTabOrder(before, after)
+
+    def _fill_in(self, options: ExportOptions) -> None:
+        self.title_box.setText(options.title)
+        self.automatic_box.setChecked(options.width_cm is None)
+        self.width_box.setValue(options.width_cm or 0)
+        self.height_box.setValue(options.height_cm or 0)
+        self.one_page_box.setChecked(options.one_page)
+        self.dpi_box.setValue(options.dpi)
+        self.quality_box.setValue(options.quality)
 
     def _connect(self, buttons: QDialogButtonBox) -> None:
         for signal in (
@@ -127,6 +141,7 @@ class ExportDialog(QDialog):
             self.format_box.currentIndexChanged,
             self.title_box.textChanged,
             self.automatic_box.toggled,
+            self.one_page_box.toggled,
             self.width_box.valueChanged,
             self.height_box.valueChanged,
             self.dpi_box.valueChanged,
@@ -141,6 +156,7 @@ class ExportDialog(QDialog):
         suffix, automatic = self.format_box.value, self.automatic_box.isChecked()
         self._form.setRowVisible(self.dpi_box, suffix in (".jpg", ".png"))
         self._form.setRowVisible(self.quality_box, suffix == ".jpg")
+        self._form.setRowVisible(self.one_page_box, suffix == ".pdf")
         size = (
             paged_sheets(self.figure, self.options)[0]
             if suffix == ".pdf"

@@ -80,12 +80,10 @@ class Scatter(Figure):
             lines = labels if len(labels) <= 3 else [*labels[:2], f"and {len(labels) - 2} more"]
             width = min(max(text_width(line, SMALL_SIZE) for line in lines), LABEL_WIDTH)
             height = len(lines) * LINE_HEIGHT
-            corners = [
-                *product((x + gap, x - gap - width), (y - height / 2, y, y - height)),
-                (x - width / 2, y + gap),
-                (x - width / 2, y - gap - height),
-            ]
-            places = [QRectF(*corner, width, height) for corner in corners]
+            centred = min(max(x - width / 2, box.left()), box.right() - width - 1)
+            beside = product((x + gap, x - gap - width), (y - height / 2, y, y - height))
+            corners = [*beside, (centred, y + gap), (centred, y - gap - height)]
+            places = [QRectF(left, top, width, height) for left, top in corners]
             places.sort(key=lambda place: _is_crossed(place, fitted))
             place = next((p for p in places if box.contains(p) and not any(map(p.intersects, taken))), None)
             if place is None:

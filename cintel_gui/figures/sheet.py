@@ -34,6 +34,8 @@ class ExportOptions:
     dpi: int = 200
     title: str = ""
     quality: int = 92
+    one_page: bool = False
+    """A PDF thins its labels rather than run on to more pages."""
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,8 @@ def paged_sheets(figure: Figure, options: ExportOptions) -> list[Sheet]:
     whole = whole_sheet(figure, options)
     is_page = options.height_cm or whole.size.height() <= whole.size.width() * TALLEST_PAGE
     page = whole if is_page else _a4_shaped(whole)
-    parts = figure.pages(page.part_size)
-    return [whole] if len(parts) == 1 else [replace(page, parts=[part]) for part in parts]
+    parts = [figure] if options.one_page else figure.pages(page.part_size)
+    return [replace(page, parts=[part]) for part in parts]
 
 
 def image_sheet(figure: Figure, options: ExportOptions, most_pixels: int = MOST_PIXELS) -> Sheet:

@@ -47,7 +47,9 @@ def shortened(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False
 
 @lru_cache(maxsize=2000)
 def wrapped(text: str, width: float, most_lines: int) -> tuple[str, ...]:
-    return broken_into_lines(one_line(text), font(SMALL_SIZE), width, most_lines)
+    """Lines of `SMALL_SIZE`, the last cut at its end."""
+    *lines, last = broken_into_lines(one_line(text), font(SMALL_SIZE), width, most_lines) or [""]
+    return *lines, QFontMetricsF(font(SMALL_SIZE)).elidedText(last, Qt.TextElideMode.ElideRight, width)
 
 
 def number_text(value: float) -> str:

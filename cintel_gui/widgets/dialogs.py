@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -35,7 +35,7 @@ def show_crash(parent: QWidget | None, error: BaseException) -> None:
 def ask(parent: QWidget | None, title: str, message: str, choices: Sequence[str]) -> str | None:
     """One of `choices`, the first being the default, or None for Cancel."""
     box = _box(parent, QMessageBox.Icon.Question, title, message)
-    buttons = [box.addButton(menu_text(choice), QMessageBox.ButtonRole.AcceptRole) for choice in choices]
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in _with_alt_keys(choices)]
     box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.setDefaultButton(buttons[0])
     run(box)
@@ -87,6 +87,14 @@ def ask_save_path(parent: QWidget | None, title: str, name: str, filters: Sequen
 def remember_folder(path: Path) -> None:
     """The next file dialog starts beside this file."""
     QSettings().setValue("folder", str(path.parent))
+
+
+def _with_alt_keys(choices: Sequence[str]) -> Iterator[str]:
+    taken = {"C"}  # Cancel's.
+    for text in map(menu_text, choices):
+        at = next(at for at, letter in enumerate(text) if letter.isalpha() and letter.upper() not in taken)
+        taken.add(text[at].upper())
+        yield f"{text[:at]}&{text[at:]}"
 
 
 def _box(

@@ -187,3 +187,13 @@ def test_no_hidden_tab_keeps_a_closed_table_in_memory(window, document, settle):
     settle()
     gc.collect()
     assert closed() is None
+
+
+def test_exporting_from_a_text_box_says_when_it_is_done(window, user, settle, tmp_path):
+    window.show_tab("similarity")
+    settle()
+    assert window.tab("similarity").chooser.name_box.hasFocus()
+    user.answers.append(tmp_path / "matches.csv")
+    press("Ctrl+E")
+    settle()
+    assert window.toast.label.text() == "Exported “matches.csv”."

@@ -70,6 +70,8 @@ class Dendrogram(Figure):
 
     def pages(self, size: QSizeF) -> list[Dendrogram]:
         total, room = len(self.outline), size.height() - self._needs.size(0).height()
+        if size_and_step(room / total)[1] == 1:
+            return [self]
         pages = math.ceil(total / max(int(room / LINE_HEIGHT + 1e-6), 5))
         each = math.ceil(total / pages)
         return [replace(self, lines=Span(first, each)) for first in range(0, total, each)]
@@ -118,7 +120,14 @@ class Dendrogram(Figure):
             tree = self.outline.branches.tree
             return f"A branch of {tree.node_size[node]:,}, joined at {number_text(tree.node_height[node])}"
         group = self.marks.title_of_row(row)
-        detail = self.heat.describe(row, column) if self.heat and column is not None else group
+        detail = group
+        if self.heat and column is not None:
+            is_collapsed = self.outline.sizes[line] > 1
+            detail = (
+                f"{self.heat.columns.label(column)}: their mean"
+                if is_collapsed
+                else self.heat.describe(row, column)
+            )
         return group if point.x() > layout.groups_left else f"{self.outline.label(line)}\n{detail}"
 
     def paint(self, canvas: Canvas, area: QRectF) -> None:

@@ -28,6 +28,7 @@ BLANK = 0
 MOST_COLUMNS = 2000
 MOST_CELLS = 60_000_000
 BLOCK_CELLS = 500_000
+MOST_AVERAGED = 500
 OUTLIER_SHARE = 0.01
 
 
@@ -128,6 +129,12 @@ class Heat:
     def shades(self, rows: Ints, rows_a_pixel: float) -> Shades:
         level = min(int(np.log2(max(rows_a_pixel, 1)) + 0.5), len(self.levels) - 1)
         return self.levels[level].take(self.place[rows] >> level, axis=0)
+
+    def mean_shades(self, rows: Ints) -> Shades:
+        """Over the filled cells of a collapsed branch, or of an even sample of a large one."""
+        shades = self.shades(rows[:: len(rows) // MOST_AVERAGED + 1], 1)
+        means = shades.sum(axis=0) / np.maximum(np.count_nonzero(shades, axis=0), 1)
+        return np.asarray(np.rint(means), np.uint8)
 
     def describe(self, row: int, column: int) -> str:
         source = int(self.source_columns[column])

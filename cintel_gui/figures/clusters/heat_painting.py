@@ -36,11 +36,12 @@ def paint_cells(canvas: Canvas, heat: Heat, outline: Outline, lines: Scale, colu
     colours = colour_table(heat.values.ramp, canvas.style)
     for start, end in spans(count, min(int(BAND_HEIGHT / pitch), BAND_CELLS // (right - left))):
         canvas.progress.check()
-        shades = heat.shades(outline.leading[sampled[start:end]], rows_a_pixel)[:, left:right]
+        shown = sampled[start:end]
+        shades = heat.shades(outline.leading[shown], rows_a_pixel)[:, left:right]
+        for at in np.flatnonzero(outline.sizes[shown] > 1):
+            shades[at] = heat.mean_shades(outline.rows_on(shown[at], shown[at] + 1))[left:right]
         area = QRectF(x, top + start * pitch, width, (end - start) * pitch)
         _paint_shades(canvas, shades, colours, area, enlarge=heat.levels[0].size <= MOST_ENLARGED_CELLS)
-    collapsed = np.flatnonzero(outline.sizes[sampled] > 1)
-    canvas.boxes([(x, top + at * pitch, width, pitch) for at in collapsed], canvas.style.background)
 
 
 def _paint_shades(

@@ -63,7 +63,7 @@ class ExportMenu(QMenu):
             )
 
     def _export_folders(self) -> None:
-        from cintel_engine.feeds.opml import groups_as_opml
+        from cintel_engine.feeds.opml import groups_as_opml, local_remark
 
         if scene := self._analysis.scene:
             folders, feeds = unique_names(scene.marks.all_names()), self._document.project.feeds
@@ -71,7 +71,10 @@ class ExportMenu(QMenu):
             for row in self._analysis.exploration.order.tolist():
                 groups[folders[scene.marks.groups[row]]].append(scene.prepared.table.rows[row])
             self._exporter.file(
-                self._named("folders.opml"), "OPML (*.opml)", lambda: groups_as_opml(groups, feeds)
+                self._named("folders.opml"),
+                "OPML (*.opml)",
+                lambda: groups_as_opml(groups, feeds),
+                local_remark(feeds),
             )
 
     def _export_tree(self, name: str, kind: str, as_text: Callable[[Tree, Sequence[str]], str]) -> None:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
 from cintel_engine.errors import CintelError
 from cintel_engine.feeds.in_project import SECTION, saved_word_settings, with_word_table
 from cintel_engine.feeds.model import Feed, Origin, with_added
-from cintel_engine.feeds.opml import feeds_as_opml
+from cintel_engine.feeds.opml import feeds_as_opml, local_remark
 from cintel_engine.feeds.settings import WordSettings
 from cintel_engine.feeds.sources import feeds_in_file, feeds_in_text
 from cintel_engine.phrases import counted
@@ -236,7 +236,7 @@ class FeedsTab(Tab):
     def export(self) -> None:
         if feeds := self._feeds:
             Exporter(self, self.document, self.jobs).file(
-                "Feeds.opml", "OPML (*.opml)", lambda: feeds_as_opml(feeds)
+                "Feeds.opml", "OPML (*.opml)", lambda: feeds_as_opml(feeds), local_remark(feeds)
             )
         else:
             self.document.notify("There are no feeds to export yet.")

@@ -29,8 +29,8 @@ _LEGEND = (
     "hidden ratings that the method could predict: its coverage."
 )
 _STORAGE_LEGEND = (
-    f"Each formula with {STORED_NEIGHBOURS} neighbours. Build is the time to store everyone’s, which an edit "
-    "makes due again. Query is the time to give one person’s list."
+    f"Each formula uses {STORED_NEIGHBOURS} neighbours. Build is the time to work out what is stored, which "
+    "is needed again after each edit. Query is the time to give one person’s list."
 )
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from cintel_engine.edits import on_columns, set_cells
 from cintel_engine.phrases import format_value, listed
@@ -48,7 +48,9 @@ class SuggestionsPage(Tab):
         self.filter_box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.list, self.why = SuggestionList(document, jobs), WhyPanel(document, jobs)
         self.placeholder = Placeholder(self.list)
+        self.export_button = QPushButton("E&xport List…")
         self._lay_out()
+        self.export_button.clicked.connect(self.export)
         for signal in (
             document.focus_changed,
             self.group_bar.changed,
@@ -68,9 +70,8 @@ class SuggestionsPage(Tab):
 
     def _lay_out(self) -> None:
         tools = row(self.filter_box, self.group_bar.controls)
-        left = column(
-            self.title, tools, self.group_bar, self.description, self.placeholder, grow=self.placeholder
-        )
+        top = row(self.title, self.export_button, grow=self.title)
+        left = column(top, tools, self.group_bar, self.description, self.placeholder, grow=self.placeholder)
         panes = side_by_side(left, self.why)
         fill_page(self, row(self.chooser, self.method_bar, None), panes, grow=panes)
 
@@ -139,11 +140,13 @@ class SuggestionsPage(Tab):
         if len(suggestions.items):
             self.description.setText(suggestions.description)
             self.description.show()
+            self.export_button.setEnabled(True)
             self.placeholder.show_content()
             self.list.show_suggestions(suggestions)
         else:
             self._say("No suggestions", suggestions.description)
         names = listed(suggestions.names, 3)
+        self.list.name = f"Suggestions for {names}"
         lists_people = suggestions.recommender.table.column_noun is Noun.PERSON
         self.title.setText(f"Who would like {names}?" if lists_people else f"For {names}")
 
@@ -151,6 +154,7 @@ class SuggestionsPage(Tab):
         self._overdue.stop()
         self.title.setText("Suggestions")
         self.description.hide()
+        self.export_button.setEnabled(False)
         self.list.editor.dismiss()
         self.placeholder.show_message(title, advice)
         self.why.clear()

@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QPushButton, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cintel_engine.recommend.recommender import Explanation
 from cintel_engine.recommend.suggestions import Suggestions
 from cintel_gui import theme
 from cintel_gui.document import Document
 from cintel_gui.jobs import Jobs
-from cintel_gui.tabs.recommendations.layout import fill, titled
+from cintel_gui.tabs.recommendations.layout import fill, row, titled
 from cintel_gui.widgets.listing import UNDEFINED, ListingView
 from cintel_gui.widgets.placeholder import Placeholder
 from cintel_gui.widgets.table_view import LEFT, PADDING, RIGHT, Index
@@ -42,7 +42,10 @@ class WhyPanel(QWidget):
         self.lines = ListingView(document, jobs, "Reasons")
         self.placeholder = Placeholder(self.lines)
         self._total_painter = _TotalPainter(self.lines)
-        fill(self, self.title, self.introduction, self.conclusion, self.placeholder, grow=self.placeholder)
+        self.export_button = QPushButton("Export &Reasons…")
+        self.export_button.clicked.connect(self.lines.export)
+        top = row(self.title, self.export_button, grow=self.title)
+        fill(self, top, self.introduction, self.conclusion, self.placeholder, grow=self.placeholder)
         self.clear()
 
     def clear(self, message: str = "Choose a suggestion to see what produced it.") -> None:
@@ -50,6 +53,7 @@ class WhyPanel(QWidget):
         self.title.setText("Why?")
         self.introduction.hide()
         self.conclusion.hide()
+        self.export_button.setEnabled(False)
         self.placeholder.show_message("", message)
 
     def explain(self, suggestions: Suggestions, item: int) -> None:
@@ -59,6 +63,8 @@ class WhyPanel(QWidget):
 
     def _show(self, name: str, explanation: Explanation) -> None:
         self.title.setText(f"Why {name}?")
+        self.lines.name = f"Why {name}"
+        self.export_button.setEnabled(True)
         for label, text in (
             (self.introduction, explanation.introduction),
             (self.conclusion, explanation.conclusion),

@@ -14,7 +14,7 @@ from cintel_engine.table import Kind, Table
 MOST_FEATURES = 8
 WEAKEST_SHARE = 0.25
 """A column is listed only if its score is at least this share of the group's best."""
-_LANGUAGE_COLUMNS = {f"({language})": f"in {language}" for language in LANGUAGE_NAMES.values()}
+_LANGUAGE_COLUMNS = {f"({language})": language for language in LANGUAGE_NAMES.values()}
 """Those that a word table of mixed feeds ends with."""
 
 

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cintel_engine.feeds.easing import unescaped
 from cintel_engine.feeds.model import Feed, Origin
+from cintel_engine.phrases import counted
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OUTLINE = re.compile(r"<outline\b", re.IGNORECASE)
@@ -51,9 +52,20 @@ def groups_as_opml(groups: Mapping[str, Sequence[str]], feeds: Iterable[Feed]) -
     return _document("Feeds in groups", body)
 
 
+def local_remark(feeds: Iterable[Feed]) -> str:
+    """What the user should know before giving the list to a feed reader."""
+    count = sum(map(_is_only_on_disk, feeds))
+    return f"It names the file on this computer for {counted(count, 'feed')} with no web address." * bool(
+        count
+    )
+
+
+def _is_only_on_disk(feed: Feed) -> bool:
+    return feed.origin is Origin.FILE and not feed.advertised
+
+
 def _outline(feed: Feed) -> Element:
-    only_on_disk = feed.origin is Origin.FILE and not feed.advertised
-    address = Path(feed.source).absolute().as_uri() if only_on_disk else feed.address
+    address = Path(feed.source).absolute().as_uri() if _is_only_on_disk(feed) else feed.address
     name = _legal(feed.name)
     return Element("outline", type="rss", text=name, title=name, xmlUrl=_legal(address))
 

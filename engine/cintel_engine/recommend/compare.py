@@ -191,8 +191,8 @@ def _verdict(exam: Exam, results: tuple[Result, ...]) -> str:
     best, baseline, *formulas = results
     rival = max(formulas, key=lambda result: result.quality.ndcg)
     figures = (
-        f"Best scores {best.quality.ndcg:.3f}, listing the most rated {baseline.quality.ndcg:.3f}, and the "
-        f"leading classic method ({rival.label}) {rival.quality.ndcg:.3f}."
+        f"nDCG is {best.quality.ndcg:.3f} for Best, {baseline.quality.ndcg:.3f} for Most rated, and "
+        f"{rival.quality.ndcg:.3f} for the leading classic method ({rival.label})."
     )
     if _clearly_leads(rival, best):
         return f"Use {rival.label}: it finds more of the hidden favourites. {figures}"

@@ -72,7 +72,8 @@ class Suggestions:
         if self.members is None:
             return self.recommender.explain(self.rows[0], item, progress)
         members, table = self.members, self.recommender.table
-        unrated = np.where(members.has_score[:, item], "predicted", "no prediction")
+        unknown = "their usual rating" if self.recommender.predicts_ratings else "no prediction"
+        unrated = np.where(members.has_score[:, item], "predicted", unknown)
         parts = members.score[:, item] / len(self.rows)
         order = np.argsort(-parts, kind="stable")
         lines = {
@@ -84,8 +85,8 @@ class Suggestions:
         if not self.recommender.predicts_ratings:
             del lines["rating"]
         score = float(parts.sum())
-        share = "rating" if self.recommender.ranks_by_rating else "score (their best suggestion scores 1)"
-        introduction = f"Each member adds their own {share}, divided by {len(self.rows)}."
+        share = "rating, given or predicted," if self.recommender.ranks_by_rating else "score, 1 at best,"
+        introduction = f"Each member adds their {share} divided by {len(self.rows)}."
         return Explanation(introduction, lines, {"adds": score}, score, f"The group’s score is {score:.3f}.")
 
 

@@ -181,13 +181,20 @@ def test_an_exported_circle_is_cropped_to_its_labels():
     assert size.height() < 2 * figure.outline.label_width
 
 
-def test_a_collapsed_branch_has_no_cells():
-    scene = scene_of(blobs(12))
-    outline = Outline.of(scene.outline.labels, scene.result, collapsed=[12])
+def test_a_collapsed_branch_shows_the_mean_of_its_filled_cells():
+    values = [[1, 2, 0], [3, np.nan, 0], [2, 2, 9], [-9, 9, -9]]
+    scene = scene_of(Table.from_dense("abcd", "xyz", values))
+    outline = Outline.of(scene.outline.labels, scene.result, collapsed=[4])
     figure = figure_of(replace(scene, outline=outline), FigureKind.HEATMAP)
     layout, drawing = figure.layout(AREA), draw(figure)
-    colours = [drawing.colour(layout.columns.at(0.5), layout.lines.at(line + 0.5)) for line in range(11)]
-    assert [colour == LIGHT.background for colour in colours] == (outline.sizes > 1).tolist()
+    a_and_b, c = (
+        [
+            drawing.colour(layout.columns.at(x), layout.lines.at(outline.line_of(row) + 0.5))
+            for x in (0.5, 1.5, 2.5)
+        ]
+        for row in (0, 2)
+    )
+    assert a_and_b[:2] == c[:2] and a_and_b[2] != c[2]
 
 
 @pytest.mark.parametrize("count", [12, 13])

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -89,6 +90,15 @@ def test_a_tall_tree_is_fitted_and_the_user_is_told_how(rows, how):
         sheet.pixels.height() <= LONGEST_SIDE and sheet.pixels.width() * sheet.pixels.height() <= MOST_PIXELS
     )
     assert sheet.dpi >= 72
+
+
+def test_a_pdf_takes_one_page_if_every_label_fits_or_if_asked():
+    small, large = (figure_of(scene_of(blobs(rows)), FigureKind.DENDROGRAM) for rows in (60, 600))
+    report = ExportOptions(width_cm=16, height_cm=22)
+    assert [sheet.notice for sheet in paged_sheets(small, report)] == [""]
+    assert len(paged_sheets(large, report)) > 1
+    (sheet,) = paged_sheets(large, replace(report, one_page=True))
+    assert "is labelled" in sheet.notice
 
 
 def test_a_tree_set_in_columns_keeps_every_label(monkeypatch):

@@ -69,6 +69,18 @@ def test_the_selected_branch_is_exported_alone(qtbot, tab, export_dialog, choose
     assert "A third" in texts
 
 
+def test_the_next_export_starts_from_the_last(qtbot, tab, export_dialog, user, settle, tmp_path):
+    dialog = export_dialog()
+    qtbot.keyClicks(dialog.title_box, "Figure 1")
+    dialog.automatic_box.click()
+    dialog.width_box.setValue(16)
+    user.answers.append(tmp_path / "tree.jpg")
+    chosen = dialog.options
+    qtbot.mouseClick(dialog.save_button, LEFT)
+    settle()
+    assert export_dialog().options == chosen and (chosen.title, chosen.width_cm) == ("Figure 1", 16)
+
+
 def test_the_whole_tree_can_be_exported_while_a_branch_has_the_focus(tab, export_dialog, choose):
     tab.analysis.exploration.select(np.arange(0, 60, 3))
     tab.analysis.exploration.focus()

@@ -220,3 +220,13 @@ def test_the_group_is_kept_with_the_project(page, document, enter, settle):
     document.load(project)
     settle()
     assert page.title.text() == "For Toby and Jack Matthews"
+
+
+def test_the_reasons_can_be_exported(page, document, user, click, settle, tmp_path):
+    document.set_focus(Focus("Toby"))
+    settle()
+    user.answers.append(tmp_path / "why.csv")
+    click(page.why.export_button)
+    *_, total = csv.DictReader((tmp_path / "why.csv").read_text("utf-8-sig").splitlines())
+    assert float(total["Product"]) / float(total["Similarity"]) == pytest.approx(3.3477895267131013)
+    assert "Why The Night Listener.csv" in user.told[0]
