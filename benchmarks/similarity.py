@@ -1,7 +1,8 @@
-"""Everyone's top 50 on 1M ratings, beside Surprise, similaripy and implicit."""
+"""Everyone's top 50 on 1M ratings, beside Surprise, similaripy and implicit; and on a dense table."""
 
 import tracemalloc
 import warnings
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -40,6 +41,7 @@ def run(report):
     compare(Measure.TANIMOTO, {"similaripy": lambda: _similaripy("jaccard", matrix, binary=True)}, 2, 1e-5)
     for measure in (Measure.EUCLIDEAN, Measure.MANHATTAN):
         report.time(f"{measure.label} top 50 for everyone", ours[measure][0])
+    _dense(report)
     tracemalloc.start()
     nearest(table, Measure.PEARSON, TOP)
     peak = tracemalloc.get_traced_memory()[1]
@@ -52,6 +54,24 @@ def run(report):
         f"under n × n floats ({square / 1e6:.0f} MB)",
         peak < square,
     )
+
+
+def _dense(report):
+    from sklearn.neighbors import NearestNeighbors
+
+    table = inputs.measurements(10_000, 700)
+    for measure, metric, as_score in (
+        (Measure.COSINE, "cosine", lambda apart: 1 - apart),
+        (Measure.EUCLIDEAN, "euclidean", lambda apart: 1 / (1 + apart**2)),
+    ):
+        seconds, found = timed(partial(nearest, table, measure, TOP))
+        peer = NearestNeighbors(n_neighbors=TOP, metric=metric).fit(table.dense())
+        peer_seconds, (apart, _) = timed(peer.kneighbors)
+        np.testing.assert_allclose(as_score(apart), found.score, rtol=1e-9)
+        report.ratio(f"{measure.label} top 50, 10,000 × 700", seconds, "scikit-learn", peer_seconds)
+    for job, share in (("", 0), (", a tenth blank", 0.1)):
+        work = partial(nearest, inputs.measurements(10_000, 700, blank_share=share), Measure.PEARSON, TOP)
+        report.time(f"Pearson top 50, 10,000 × 700{job}", timed(work)[0])
 
 
 def _best(scores):

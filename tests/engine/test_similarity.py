@@ -7,7 +7,7 @@ import pytest
 from cintel_engine import kernels
 from cintel_engine.errors import Cancelled, CintelError, TooLargeError
 from cintel_engine.progress import Progress
-from cintel_engine.similarity import neighbours
+from cintel_engine.similarity import dense, neighbours
 from cintel_engine.similarity.matches import matches, pair
 from cintel_engine.similarity.measures import Measure, default_measure
 from cintel_engine.similarity.neighbours import default_min_shared_by_row, nearest
@@ -90,6 +90,29 @@ def test_everyones_lists_are_the_heads_of_the_single_lists(monkeypatch, measure,
         assert found.index[row][kept].tolist() == single.index[head].tolist()
         assert found.score[row][kept].tolist() == single.score[head].tolist()
         assert found.shared[row][kept].tolist() == single.shared[head].tolist()
+
+
+@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("measure", [each for each in Measure if each is not Measure.MANHATTAN])
+@pytest.mark.parametrize("filled", [0.8, 1])
+@pytest.mark.parametrize("offset", [0.0, 0.1, 1e9])
+def test_products_give_the_lists_that_walking_gives(monkeypatch, measure, kind, filled, offset):
+    random = np.random.default_rng(0)
+    values = random.integers(1, 6, (70, 64)) + offset * random.integers(1, 3, 64)
+    values[0], values[1] = values[2], 3
+    values[random.random(values.shape) > filled] = NAN
+    table = table_of(values, kind)
+    walked = nearest(table, measure, 7, 40)
+    monkeypatch.setattr(dense, "FEWEST_CELLS", 0)
+    monkeypatch.setattr(dense, "_PAIRS_A_PIECE", 0)
+    assert dense.suits_products(table, measure)
+    found = nearest(table, measure, 7, 40)
+    np.testing.assert_allclose(found.score, walked.score, rtol=1e-10, atol=1e-11)
+    if not offset:  # Otherwise rounding may order equal scores differently.
+        assert (found.index.tolist(), found.shared.tolist()) == (
+            walked.index.tolist(),
+            walked.shared.tolist(),
+        )
 
 
 def ranked(table, name, measure):

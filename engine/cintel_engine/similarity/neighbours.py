@@ -1,16 +1,19 @@
 """Every row's nearest rows, without an n × n array."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from queue import SimpleQueue
 
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
+from cintel_engine.blas import serial_blas
 from cintel_engine.listing import Listing
 from cintel_engine.memory import require_memory
 from cintel_engine.parallel import CORES, even_runs, map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
 from cintel_engine.similarity import walk
+from cintel_engine.similarity.dense import DenseSums, suits_products
 from cintel_engine.similarity.measures import Measure, is_wish_list
 from cintel_engine.similarity.scorer import Scorer
 from cintel_engine.table import Kind, Table
@@ -73,6 +76,7 @@ def nearest(
     scorer = Scorer(table, measure)
     least = np.broadcast_to(min_shared, height).astype(np.int64)
     steps = walk.count_steps(scorer.walk)
+    dense = DenseSums(table, measure) if suits_products(table, measure) else None
     # A pair is scored once, for both its rows, so each core needs candidates of its own.
     worst = np.full(height, -np.inf)
     lanes = [
@@ -85,7 +89,8 @@ def nearest(
     def score(rows: Ints) -> None:
         lane = idle.get()
         try:
-            walk.keep_best(scorer.walk, rows, steps, least, worst, *lane)
+            ready = dense.of(rows) if dense else np.empty((0, 0, 0))
+            walk.keep_best(scorer.walk, rows, ready, steps, least, worst, *lane)
         finally:
             idle.put(lane)
 
@@ -103,7 +108,8 @@ def nearest(
             np.where(found, top.real, np.nan),
         )
 
-    map_parallel(score, _pieces(steps), progress.part(0, 0.95))
+    with serial_blas() if dense else nullcontext():
+        map_parallel(score, dense.pieces if dense else _pieces(steps), progress.part(0, 0.95))
     map_parallel(rank, spans(height, 50_000 // count), progress.part(0.95, 1))
     return Neighbours(index, best, shared)
 

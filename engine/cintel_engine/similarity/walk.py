@@ -112,6 +112,14 @@ def _add_up(walk: Walk, row: int, first: int, sums: Floats) -> None:
 
 
 @lean_subroutine
+def _take_sums(walk: Walk, ready: Floats, line: int, first: int, sums: Floats) -> None:
+    stride = _sums_for_each_row(walk)
+    for later in range(line + 1, ready.shape[2]):
+        for which in range(len(ready)):
+            sums[np.uintp((first + later) * stride + which)] = ready[which, line, later]
+
+
+@lean_subroutine
 def _correlation(covariance: float, spread_x: float, spread_y: float) -> float:
     if spread_x <= 0 or spread_y <= 0:
         return np.nan
@@ -283,10 +291,18 @@ def _offer(matches: Candidates, filled: Ints, worst: Floats, row: int, match: co
 @interpreted_when_tiny
 @kernel
 def keep_best(
-    walk: Walk, rows: Ints, steps: Ints, min_shared: Ints, worst: Floats, matches: Candidates, filled: Ints
+    walk: Walk,
+    rows: Ints,
+    ready: Floats,
+    steps: Ints,
+    min_shared: Ints,
+    worst: Floats,
+    matches: Candidates,
+    filled: Ints,
 ) -> None:
     """Score each of `rows` against the rows after it, and offer each score to both rows.
 
+    Unless it is empty, `ready` holds the sums, as `DenseSums` gives them.
     Threads may share `worst`: whichever write wins, it is a score that enough matches reach.
     """
     height = len(matches)
@@ -296,7 +312,10 @@ def keep_best(
     strangers_count = walk.absent_is_zero and min_shared.min() == 0
     is_distance = walk.measure in (EUCLIDEAN, MANHATTAN)
     for row in rows:
-        _add_up(walk, row, row + 1, sums)
+        if len(ready):
+            _take_sums(walk, ready, row - rows[0], rows[0], sums)
+        else:
+            _add_up(walk, row, row + 1, sums)
         meets_few = not strangers_count and steps[row] < height - row
         others = _later_rows_met(walk, row, last_met_by, met) if meets_few else everyone[row + 1 :]
         _finish(walk, row, others, sums, scores, shared)
