@@ -1,10 +1,12 @@
 """What figures draw on. One unit is 1/96 inch: a pixel of an ordinary screen."""
 
 import math
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,8 @@ from cintel_gui.figures.text import TEXT_SIZE, font, shortened, text_width
 
 BATCH = 500
 """Shapes in one call to Qt, which holds the GIL while it draws them."""
+LABELS_A_TURN = 50
+"""A job then rests, as drawing text takes the GIL back too quickly for the window to get a turn."""
 VECTOR_DETAIL = 4.0
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
@@ -47,6 +51,7 @@ class Canvas:
         self.detail = painter.deviceTransform().m11() if self.is_raster else VECTOR_DETAIL
         """Pixels in a unit: what is finer than this need not be drawn."""
         self._bottom = painter.clipBoundingRect().bottom() if painter.hasClipping() else math.inf
+        self._labels_drawn = count(1)
         self._fonts, self._pens = cache(font), cache(lambda colour: QPen(QColor(colour)))
         painter.setRenderHint(_SMOOTH)
 
@@ -87,6 +92,8 @@ class Canvas:
         self.progress.check()
         if y > self._bottom + size and not angle:  # A preview shows the top of thousands of labels.
             return
+        if self.progress is not UNWATCHED and next(self._labels_drawn) % LABELS_A_TURN == 0:
+            time.sleep(0.0002)
         shown = shortened(text, width, size, bold)
         start = QPointF(-align * text_width(shown, size, bold) if align else 0, 0.36 * size)
         self.painter.setFont(self._fonts(size, bold))

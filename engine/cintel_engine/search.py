@@ -28,6 +28,9 @@ class _Index:
             self._starts.append(self._starts[-1] + len(line))
         self._text = "".join(["\n", *lines])
 
+    def rarest(self, words: list[str]) -> str:
+        return min(words, key=self._text.count) if len(words) > 1 else words[0]
+
     def holding(self, piece: str) -> Iterator[tuple[int, str]]:
         """The position and folded form of each name that holds `piece`."""
         start = 0
@@ -51,13 +54,13 @@ def find_names(names: tuple[str, ...], text: str, limit: int = 200, more: tuple[
     The exact name comes first, then names that start with the text, then the shortest.
     """
     typed = _fold(text.strip())
-    words = sorted(typed.split(), key=len)
+    words = typed.split()
     if not words:
         return list(range(min(limit, len(names) + len(more))))
     ranks = {}
     for first, group in ((0, names), (len(names), more)):
         index = _index(group)
-        hits = (hit for hit in index.holding(words[-1]) if all(map(hit[1].__contains__, words)))
+        hits = (hit for hit in index.holding(index.rarest(words)) if all(map(hit[1].__contains__, words)))
         for at, folded in chain(index.holding(f"\n{typed}\n"), islice(hits, max(limit, _MOST_RANKED))):
             ranks[first + at] = group[at] != text, not folded.startswith(typed), len(folded)
     return sorted(ranks, key=ranks.__getitem__)[:limit]

@@ -29,7 +29,7 @@ from cintel_engine.progress import Progress
 _BLOCK = 1 << 21
 _SLOW_BLOCK = 1 << 20
 _HEAD_CHARACTERS = 1 << 18
-_WIDEST_FOR_POLARS = 600
+_WIDEST_FOR_POLARS = 2500
 """It has a cost for each column of each block."""
 _STAND_IN = "\x1f"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
