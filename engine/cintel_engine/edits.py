@@ -11,6 +11,7 @@ from cintel_engine.arrays import Ints
 from cintel_engine.cells import MOST_LAID_OVER, Cells
 from cintel_engine.errors import CintelError
 from cintel_engine.memory import require_memory
+from cintel_engine.sparse import for_each_cell
 from cintel_engine.table import Kind, Table
 
 Edit = Callable[[Table], Table]
@@ -43,7 +44,7 @@ def clear_block(table: Table, rows: Ints, columns: Ints) -> Table:
     matrix = table.by_row
     in_rows, in_columns = np.zeros(table.shape[0], bool), np.zeros(table.shape[1], bool)
     in_rows[rows] = in_columns[columns] = True
-    is_inside = np.repeat(in_rows, np.diff(matrix.indptr)) & in_columns[matrix.indices]
+    is_inside = for_each_cell(matrix, in_rows) & in_columns[matrix.indices]
     inside = np.flatnonzero(is_inside)
     if len(inside) <= MOST_LAID_OVER:
         down = np.searchsorted(matrix.indptr, inside, side="right") - 1

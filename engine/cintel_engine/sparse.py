@@ -1,12 +1,15 @@
 """Sparse matrices taken apart, and put together again with their stored zeros."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cintel_engine.arrays import Flags, Floats, Ints
+from cintel_engine.parallel import spans
 
+_CELLS_A_STEP = 500_000
 Parts: TypeAlias = tuple[Ints, Ints, Floats]
 """Where each row starts, and each cell's column and value."""
 
@@ -34,9 +37,19 @@ def column_sums(matrix: csr_array, values: Floats | None = None) -> Floats:
     return sums
 
 
+def for_each_cell(matrix: csr_array, by_row: NDArray[Any]) -> NDArray[Any]:
+    """Its row's entry of `by_row`. In steps, because `repeat` holds the GIL."""
+    repeated, starts = np.empty(matrix.nnz, by_row.dtype), matrix.indptr
+    for first, stop in spans(len(by_row), _CELLS_A_STEP * len(by_row) // (matrix.nnz + 1)):
+        repeated[starts[first] : starts[stop]] = np.repeat(
+            by_row[first:stop], np.diff(starts[first : stop + 1])
+        )
+    return repeated
+
+
 def cell_rows(matrix: csr_array) -> Ints:
     """The row of each stored cell."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return for_each_cell(matrix, np.arange(matrix.shape[0]))
 
 
 def tf_idf(matrix: csr_array) -> Floats:

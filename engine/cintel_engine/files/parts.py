@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from cintel_engine.errors import FileError
 from cintel_engine.feeds.model import Feed
 from cintel_engine.files.atomic import atomic_write
+from cintel_engine.parallel import spans
 from cintel_engine.progress import Progress
 from cintel_engine.project import Project
 from cintel_engine.table import Table
@@ -57,6 +58,12 @@ def write_json(archive: ZipFile, name: str, value: object) -> None:
 
 def read_json(archive: ZipFile, name: str) -> Any:
     return json.loads(read_member(archive, name))
+
+
+def write_names(archive: ZipFile, name: str, names: Sequence[str]) -> None:
+    """A JSON array, encoded in steps because that holds the GIL."""
+    pieces = (json.dumps(names[start:stop])[1:-1].encode() for start, stop in spans(len(names), 5000))
+    write_member(archive, name, b"[%s]" % b", ".join(pieces))
 
 
 def read_names(archive: ZipFile, name: str) -> tuple[str, ...]:

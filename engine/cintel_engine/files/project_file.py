@@ -27,8 +27,8 @@ def write_project(project: Project, path: Path, progress: Progress = UNWATCHED) 
     with parts.new_archive(path) as archive:
         entries = []
         for number, (name, table) in enumerate(project.tables.items()):
-            parts.write_json(archive, f"tables/{number}/rows.json", table.rows)
-            parts.write_json(archive, f"tables/{number}/columns.json", table.columns)
+            parts.write_names(archive, f"tables/{number}/rows.json", table.rows)
+            parts.write_names(archive, f"tables/{number}/columns.json", table.columns)
             write_matrix(archive, f"tables/{number}", table.by_row, table_steps[number])
             entries.append(parts.table_entry(name, table) | {"cells": table.by_row.nnz})
         parts.write_feeds(archive, project.feeds, feeds_step)

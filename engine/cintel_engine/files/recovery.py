@@ -98,8 +98,8 @@ def _keep_table(
 
     cells, stored = table.cells, table.cells.store.by_row
     return {
-        "rows": keep(table.rows, lambda out: parts.write_json(out, "names.json", table.rows)),
-        "columns": keep(table.columns, lambda out: parts.write_json(out, "names.json", table.columns)),
+        "rows": keep(table.rows, lambda out: parts.write_names(out, "names.json", table.rows)),
+        "columns": keep(table.columns, lambda out: parts.write_names(out, "names.json", table.columns)),
         "stored": keep(stored, lambda out: write_matrix(out, "stored", stored, progress)),
         "stored_shape": list(map(int, stored.shape)),
         "cells": int(stored.nnz),

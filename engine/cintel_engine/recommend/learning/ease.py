@@ -11,13 +11,12 @@ from cintel_engine.arrays import Floats, Ints
 from cintel_engine.blas import serial_blas
 from cintel_engine.parallel import CORES, map_parallel, spans
 from cintel_engine.progress import UNWATCHED, Progress
-from cintel_engine.sparse import with_values
+from cintel_engine.sparse import for_each_cell, with_values
 
 SMALLEST_HEAD = 2000
 LARGEST_HEAD = 4000
 HEAD_COVERS = 0.85
 _LIKING_WEIGHT, _TRYING_WEIGHT = 0.6, 0.25
-_PEOPLE_A_STEP = 2000
 _DIRECT_SIZE = 64
 _FEWEST_SHARED_ROWS = 250
 
@@ -44,9 +43,7 @@ def interest(liking: csr_array, lengths: Ints) -> csr_array:
     factors = np.sqrt(say / np.average(say, weights=lengths)).astype(np.float32)
     values = liking.data * np.float32(_LIKING_WEIGHT)
     values += _TRYING_WEIGHT
-    for start, stop in spans(len(factors), _PEOPLE_A_STEP):  # `repeat` holds the GIL.
-        edges = liking.indptr[start : stop + 1]
-        values[edges[0] : edges[-1]] *= np.repeat(factors[start:stop], np.diff(edges))
+    values *= for_each_cell(liking, factors)
     return with_values(liking, values)
 
 
