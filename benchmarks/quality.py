@@ -21,6 +21,8 @@ from cintel_engine.recommend.settings import Settings
 from cintel_engine.sparse import keep_cells
 
 SEEDS = (1, 2, 3)
+MORE_SEEDS = range(101, 121)
+"""On ml-latest-small the ratio is closer to its target than three splits can resolve."""
 SPARSE = ("ml-latest-small/ratings.csv", "movietweetings/ratings.dat")
 SMALL = ("food-world-cup.csv", "zebo.txt")
 ALS_GRID = list(itertools.product((True, False), (8, 32), (10, 50), (2, 10)))
@@ -38,17 +40,21 @@ def run(report):
         report_ranking(report, file, exams, methods)
         if methods[0].predicts_ratings:
             report_error(report, file, exams, methods)
+        if file == SPARSE[0]:
+            exams = [Exam.of(table, seed) for seed in MORE_SEEDS]
+            methods = (make_recommender(exam.known, Settings()) for exam in exams)
+            report_ranking(report, file, exams, methods, f", {len(exams)} further splits")
 
 
-def report_ranking(report, file, exams, methods):
+def report_ranking(report, file, exams, methods, remark=""):
     ours = np.mean([exam.grade(method).ndcg for exam, method in zip(exams, methods, strict=True)])
     peers, target = {"most rated": most_rated}, 1
     if file in SPARSE:
         peers, target = peers | {"implicit cosine": cosine_neighbours, "implicit ALS": tuned_als}, 1.15
     figures = {name: np.mean([peer(exam) for exam in exams]) for name, peer in peers.items()}
     ratio = ours / max(figures.values())
-    job = f"nDCG@10, {file.split('/')[0]}"
-    report.row(job, f"{ours:.3f} ({ratio:.2f}×)", describe(figures), f"{target}×", ratio >= target)
+    job = f"nDCG@10, {file.split('/')[0]}{remark}"
+    report.row(job, f"{ours:.3f} ({ratio:.3f}×)", describe(figures), f"{target}×", ratio >= target)
 
 
 def report_error(report, file, exams, methods):
