@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cintel_engine.arrays import Floats, Ints
+from cintel_engine.blas import serial_blas
 from cintel_engine.cluster.distances import MOST_UNSAMPLED, Distances
 from cintel_engine.parallel import spans
 from cintel_engine.progress import Progress
@@ -66,7 +67,8 @@ def _totals_from_sums(
     for first, last in spans(len(members), batch):
         progress.update(first / len(members))
         sums = points.sums(groups - first, last - first)
-        products = sums @ points.dense.T if points.density == 1 else (points.matrix @ sums.T).T
+        with serial_blas():  # The window is drawing the new groups meanwhile, and needs a core.
+            products = sums @ points.dense.T if points.density == 1 else (points.matrix @ sums.T).T
         for rows, line in zip(members[first:last], products, strict=True):
             total = len(rows) - line
             total[rows] -= points.directionless[rows]  # Even such a row is at 0 from itself.
