@@ -18,7 +18,8 @@ LARGEST_HEAD = 4000
 HEAD_COVERS = 0.85
 _LIKING_WEIGHT, _TRYING_WEIGHT = 0.6, 0.25
 _DIRECT_SIZE = 64
-_FEWEST_SHARED_ROWS = 250
+_FEWEST_SHARED_ROWS = 400
+"""The small inverses of tuning already run side by side, and more threads would only slow them."""
 
 
 def choose_head(raters: Ints) -> Ints:
