@@ -3,13 +3,13 @@
 import html
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, QTemporaryFile
 from PySide6.QtGui import (
     QColor,
     QFontInfo,
@@ -41,7 +41,7 @@ from cintel_gui.figures.text import font, one_line
 INCHES_PER_METRE = 39.3701
 POINTS_PER_INCH = 72
 PNG_EFFORT = 35
-SVG_PIECE = 1_000_000
+PIECE_BYTES = 1_000_000
 
 
 def start_without_window() -> None:
@@ -89,6 +89,23 @@ def render_image(sheet: Sheet, progress: Progress = UNWATCHED) -> QImage:
     return image
 
 
+class _Draft(QTemporaryFile):
+    """Where Qt writes a figure. A buffer in memory would hold the GIL each time it grew."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        if not self.open():
+            raise OSError(self.errorString())
+
+    def pieces(self, progress: Progress) -> Iterator[bytes]:
+        """What was written, in pieces that end with a line."""
+        if self.error() != self.FileError.NoError or not self.seek(0):
+            raise OSError(self.errorString())
+        while not self.atEnd():
+            progress.check()
+            yield bytes((self.read(PIECE_BYTES) + self.readLine()).data())
+
+
 def _write_jpeg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
     from PIL import Image
 
@@ -100,18 +117,18 @@ def _write_jpeg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pr
 
 
 def _write_png(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
-    buffer = QBuffer()
-    writer = QImageWriter(buffer, b"png")
+    draft = _Draft()
+    writer = QImageWriter(draft, b"png")
     writer.setCompression(PNG_EFFORT)
     if not writer.write(render_image(sheets[0], progress)):
         raise OSError(writer.errorString())
-    file.write(buffer.data().data())
+    file.writelines(draft.pieces(progress))
 
 
 def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
-    sheet, buffer, generator = sheets[0], QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    sheet, draft, generator = sheets[0], _Draft(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     area = QRectF(QPointF(), sheet.size)
-    generator.setOutputDevice(buffer)
+    generator.setOutputDevice(draft)
     generator.setResolution(UNITS_PER_INCH)
     generator.setSize(sheet.size.toSize())
     generator.setViewBox(area)
@@ -125,18 +142,14 @@ def _write_svg(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pro
     # Qt names the font as this system knows it, and a viewer without it would fall back on a serif.
     named, found = html.escape(font().family()), html.escape(QFontInfo(font()).family())
     portable = f"font-family=\"'{found}', sans-serif\"".encode()
-    buffer.open(QBuffer.OpenModeFlag.ReadOnly)
-    while not buffer.atEnd():
-        progress.check()
-        lines = bytes((buffer.read(SVG_PIECE) + buffer.readLine()).data())
+    for lines in draft.pieces(progress):
         lines = lines.replace(f'font-family="{named}"'.encode(), portable)
         file.write(lines.replace(b"<image ", b'<image style="image-rendering:pixelated" '))
 
 
 def _write_pdf(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, progress: Progress) -> None:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
+    draft = _Draft()
+    writer = QPdfWriter(draft)
     writer.setTitle(one_line(options.title))
     writer.setCreator("Cintel")
     writer.setResolution(UNITS_PER_INCH)
@@ -153,7 +166,7 @@ def _write_pdf(sheets: list[Sheet], file: IO[bytes], options: ExportOptions, pro
             sheet.paint(painter, progress)
 
     _paint_document(writer, paint)
-    file.write(buffer.data().data())
+    file.writelines(draft.pieces(progress))
 
 
 def _paint_document(device: QPaintDevice, paint: Callable[[QPainter], None]) -> None:

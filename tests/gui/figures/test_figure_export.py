@@ -16,6 +16,7 @@ from cintel_engine.table import Table
 from cintel_gui.figures.clusters.kinds import FigureKind
 from cintel_gui.figures.export import save_figure
 from cintel_gui.figures.sheet import LONGEST_SIDE, MOST_PIXELS, ExportOptions, image_sheet, paged_sheets
+from tests.engine.files.saved_examples import disk_full_at
 from tests.gui.figures.drawn import AWKWARD, blobs, chain, draw, figure_of, scene_of
 
 
@@ -120,6 +121,26 @@ def test_cancelling_leaves_the_old_file(tmp_path, suffix):
     with pytest.raises(Cancelled):
         save_figure(tree_of(10), path, ExportOptions(), progress)
     assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(path, "old")]
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.98])
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".svg", ".pdf"])
+def test_a_full_disk_leaves_the_old_file(tmp_path, suffix, share):
+    path, figure = tmp_path / f"old{suffix}", tree_of(200)
+    save_figure(figure, path, ExportOptions(dpi=100))
+    old = path.read_bytes()
+    with disk_full_at(int(share * len(old))), pytest.raises(FileError, match="could not be saved"):
+        save_figure(figure, path, ExportOptions(dpi=100))
+    assert [(each, each.read_bytes()) for each in tmp_path.iterdir()] == [(path, old)]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg"])
+def test_a_figure_written_in_many_pieces_is_the_same(tmp_path, monkeypatch, suffix):
+    figure, whole, pieced = tree_of(50), tmp_path / f"whole{suffix}", tmp_path / f"pieced{suffix}"
+    save_figure(figure, whole, ExportOptions(dpi=100))
+    monkeypatch.setattr("cintel_gui.figures.export.PIECE_BYTES", 37)
+    save_figure(figure, pieced, ExportOptions(dpi=100))
+    assert pieced.read_bytes() == whole.read_bytes()
 
 
 def test_an_unknown_extension_is_refused(tmp_path):
