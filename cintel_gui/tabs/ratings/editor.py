@@ -28,7 +28,7 @@ class Editor:
                 self.document.edit(label, lambda _: after)
                 self._mention_growth(before, after)
             else:
-                self.document.notify(f"{label} was not applied, because the table changed meanwhile.")
+                self.refuse_as_outdated(label)
 
         if not is_quick:
             self.jobs.start(
@@ -39,6 +39,9 @@ class Editor:
             push(edit(before, UNWATCHED))
         except CintelError as error:
             self.document.notify(str(error))
+
+    def refuse_as_outdated(self, label: str) -> None:
+        self.document.notify(f"{label} was not applied, because the table changed meanwhile.")
 
     def _mention_growth(self, before: Table, after: Table) -> None:
         nouns = (after.row_noun, after.column_noun)

@@ -148,6 +148,10 @@ class Grid(TableView):
 
     def _enter(self, row: int, column: int, value: float) -> None:
         model, summary = self.grid_model, self._summary
+        # Qt confirms an open entry as the grid moves on to another table, where it does not belong.
+        if model.table.cells is not self._editor.document.table.cells:
+            self._editor.refuse_as_outdated("Typing")
+            return
         cell = [model.rows[row]], [model.columns[column]], [value]
         self._apply(
             "Clear" if math.isnan(value) else "Typing", lambda table, _: edits.set_cells(table, *cell), True

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from cintel_engine.project import Project
-from cintel_engine.table import Kind
+from cintel_engine.table import Kind, Table
 from cintel_gui.document import Focus
 from tests.gui.driving import choose, click_cell, enter, press, type_text
 
@@ -65,6 +65,22 @@ def test_a_value_still_being_typed_is_saved(window, tab, user, settle, tmp_path)
     press("Ctrl+S")
     settle()
     assert "1.25" in (tmp_path / "out.json").read_text()
+
+
+@pytest.mark.parametrize("size", [0, 20])
+@pytest.mark.parametrize("in_panel", [False, True])
+def test_a_value_being_typed_stays_out_of_a_table_that_arrives_meanwhile(
+    tab, document, settle, size, in_panel
+):
+    names = [f"N{number}" for number in range(size)]
+    arrived = Table.from_dict({row: dict.fromkeys(names, 1.0) for row in names})
+    settle()
+    click_cell(tab.panel.grid if in_panel else tab.grid, 1, 0)
+    type_text("7")
+    document.add_table("Other", arrived)
+    tab.find_box.setFocus()
+    settle()
+    assert document.table is arrived
 
 
 def test_copy_cut_and_paste_blocks(tab, document):
