@@ -88,15 +88,15 @@ class Monkey:
             widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
             for widget in [within, *within.findChildren(QWidget)]
             if (isinstance(widget, kinds) or widget.focusPolicy())
-            and widget.isVisible()
+            and not widget.visibleRegion().isEmpty()
             and widget.isEnabled()
         ]
         return found or [within]
 
     def point(self, widget):
-        return QPoint(
-            self.chance.randrange(max(widget.width(), 1)), self.chance.randrange(max(widget.height(), 1))
-        )
+        seen = widget.visibleRegion().boundingRect()  # Part of it may be scrolled out of the window.
+        across, down = (self.chance.randrange(max(side, 1)) for side in seen.size().toTuple())
+        return seen.topLeft() + QPoint(across, down)
 
     def click(self, within):
         widget = self.chance.choice(self.controls(within))
@@ -158,6 +158,8 @@ def offline(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
 
 
+# QTest warns of its own input: a key that nothing wants, or a release after the press shrank the window.
+@pytest.mark.qt_log_ignore("Keyboard event not accepted", "Mouse event .* outside target window", extend=True)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_use_raises_nothing_and_can_stop_in_mid_job(
     qtbot, offline, window, monkeypatch, tmp_path, seed
