@@ -37,6 +37,7 @@ class PreviewDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Open {name}")
         self._jobs, self._read, self._options, self._attempt = jobs, read, DEFAULTS, first
+        self._is_closed = False
         self.summary, self.message = heading_label(), plain_label(wrap=True)
         self.answers: list[QPushButton] = []
         self._answer_line = QHBoxLayout()
@@ -66,6 +67,7 @@ class PreviewDialog(QDialog):
         return self._attempt.reading
 
     def done(self, result: int) -> None:
+        self._is_closed = True
         self._jobs.cancel(_JOB)
         super().done(result)
 
@@ -95,6 +97,8 @@ class PreviewDialog(QDialog):
         layout.addWidget(buttons)
 
     def _choose(self, option: str, value: Any, *_: object) -> None:
+        if self._is_closed:  # A box confirms what was typed in it as the dialog goes away.
+            return
         changes = {"roles": {}, option: value} if option in _RESHAPING else {option: value}
         self._options = replace(DEFAULTS if option == "sheet" else self._options, **changes)
         self.open_button.setEnabled(False)

@@ -65,6 +65,18 @@ def test_a_file_that_no_option_would_help_gets_a_message(opened, user):
     assert "table.csv" in user.told[0]
 
 
+def test_cancelling_with_a_line_number_half_typed_reads_nothing_more(opened, qtbot, jobs):
+    def cancel(dialog):
+        box = dialog.choices.first_line
+        box.setFocus()
+        box.selectAll()
+        qtbot.keyClicks(box, "2")
+        dialog.reject()
+        assert not jobs.shown
+
+    assert opened("Name,A,B\nAnn,1,four\nBen,2,5\n", cancel) is None
+
+
 def test_bad_cells_can_be_skipped(opened, click, qtmodeltester):
     def skip(dialog):
         assert "line 3" in dialog.message.text() and not dialog.open_button.isEnabled()
