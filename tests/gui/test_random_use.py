@@ -49,15 +49,16 @@ class Monkey:
         return self.chance.choice([None, *sorted(self.folder.iterdir())])
 
     def act(self):
-        chance, front = self.chance, QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        popup, dialog = QApplication.activePopupWidget(), QApplication.activeModalWidget()
+        chance, front = self.chance, popup or dialog
         if self.done >= ACTIONS and front is None:
             self.loop.quit()
             return
         QTimer.singleShot(chance.choice([0, 0, 5, 30]), self.act)
         # QTest turns the event loop, but a user starts nothing new in mid-click.
-        if front not in self.busy_with:
+        if (popup, dialog) not in self.busy_with:
             self.done += 1
-            self.busy_with.append(front)
+            self.busy_with.append((popup, dialog))
             try:
                 self.move(front)
             finally:
