@@ -238,10 +238,8 @@ class Analysis(QObject):
 
     def _show_names(self) -> None:
         if self.description and self.scene:
-            own, pairs = (
-                self._document.group_names,
-                zip(self.description.keys, self.description.groups, strict=True),
-            )
+            own = self._document.group_names
+            pairs = zip(self.description.keys, self.description.groups, strict=True)
             names = {at: own.get(key, group.name) for at, (key, group) in enumerate(pairs)}
             if names != self.scene.marks.names:
                 self.exploration.name_groups(names)

@@ -54,10 +54,9 @@ def groups_as_opml(groups: Mapping[str, Sequence[str]], feeds: Iterable[Feed]) -
 
 def local_remark(feeds: Iterable[Feed]) -> str:
     """What the user should know before giving the list to a feed reader."""
-    count = sum(map(_is_only_on_disk, feeds))
-    return f"It names the file on this computer for {counted(count, 'feed')} with no web address." * bool(
-        count
-    )
+    if count := sum(map(_is_only_on_disk, feeds)):
+        return f"It names the file on this computer for {counted(count, 'feed')} with no web address."
+    return ""
 
 
 def _is_only_on_disk(feed: Feed) -> bool:
